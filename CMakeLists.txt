@@ -1,0 +1,24 @@
+cmake_minimum_required(VERSION 3.25)
+project(gridlens VERSION 0.1.0 DESCRIPTION "See a CUDA launch before you run it" LANGUAGES CXX)
+
+option(GRIDLENS_WERROR "Treat warnings as errors" OFF)
+option(GRIDLENS_PCH "Use precompiled headers" ON)
+option(BUILD_TESTING "Build the tests and benchmarks" ON)
+
+include(cmake/toolchain.cmake)
+
+find_package(fmt 9 REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
+find_package(Threads REQUIRED)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Svg PrintSupport Concurrent)
+find_package(QCustomPlotQt6 REQUIRED)
+find_path(CLI11_INCLUDE_DIR CLI/CLI.hpp REQUIRED)
+
+add_subdirectory(core)
+add_subdirectory(ui)
+add_subdirectory(app)
+
+if(BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+
+#include "core/base/json.h"
+#include "core/gpu/measurement.h"
+#include "core/plan/plan.h"
+
+namespace gridlens::app {
+
+[[nodiscard]] Json plan_json(const Plan& plan);
+[[nodiscard]] Json gpu_json(const Gpu& gpu);
+[[nodiscard]] Json findings_json(const Findings& findings);
+
+[[nodiscard]] std::string plan_text(const Plan& plan);
+[[nodiscard]] std::string findings_text(const Findings& findings);
+/// One line of a report, with its label in a column of its own.
+[[nodiscard]] std::string report_line(std::string_view label, std::string_view text);
+
+void print_json(const Json& json);
+
+}  // namespace gridlens::app

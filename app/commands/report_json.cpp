@@ -1,0 +1,122 @@
+#include <cmath>
+
+#include <fmt/format.h>
+
+#include "app/commands/report.h"
+
+namespace gridlens::app {
+namespace {
+
+template <class T>
+Json or_null(const std::optional<T>& value) {
+  return value ? Json(*value) : Json();
+}
+
+Json tile_json(Tile tile) { return {tile.rows, tile.cols}; }
+
+Json tensor_json(const PlannedBuffer& buffer) {
+  const Tensor& tensor = buffer.tensor;
+  return {{"name", buffer.name},
+          {"dtype", buffer.type.name},
+          {"shape", tensor.lengths()},
+          {"strides", tensor.strides()},
+          {"offset", tensor.offset()},
+          {"elements", tensor.elements()},
+          {"span", tensor.span()},
+          {"span_bytes", buffer.span_bytes()},
+          {"full_lengths", or_null(tensor.full_lengths())},
+          {"contiguous", tensor.contiguous()}};
+}
+
+Json tiling_json(const std::optional<Tiling>& tiling) {
+  if (!tiling) return nullptr;
+  Json splits = Json::array();
+  for (const Tile split : tiling->splits) splits.push_back(tile_json(split));
+  return {{"block", tile_json(tiling->block)},
+          {"thread", tiling->thread ? tile_json(*tiling->thread) : Json()},
+          {"splits", splits}};
+}
+
+Json occupancy_json(const Plan& plan) {
+  const Occupancy& occupancy = plan.occupancy;
+  Json limiters = Json::array();
+  for (const Resource resource : occupancy.limiters()) limiters.push_back(resource_key(resource));
+  Json limits = Json::object();
+  for (const Share& share : occupancy.shares) {
+    limits[std::string(resource_key(share.resource))] =
+        share.blocks == unlimited ? Json() : Json(share.blocks);
+  }
+  return {{"blocks_per_sm", occupancy.blocks_per_sm},
+          {"warps_per_sm", occupancy.warps_per_sm},
+          {"fraction", occupancy.fraction()},
+          {"limiters", limiters},
+          {"limits", limits},
+          {"max_threads_per_block", occupancy.max_threads_per_block},
+          {"waves", plan.waves ? Json(std::round(plan.waves->fractional() * 100) / 100) : Json()},
+          {"blocks_per_wave", plan.waves ? Json(plan.waves->blocks_per_wave) : Json()}};
+}
+
+Json fix_json(const Fix& fix) {
+  Json options = Json::object();
+  for (const Setting& setting : fix.settings) options[setting.field] = setting.value;
+  return {{"label", fix.label}, {"options", options}, {"tensor", fix.buffer}};
+}
+
+}  // namespace
+
+Json gpu_json(const Gpu& gpu) {
+  return {{"name", gpu.name},
+          {"alias", gpu.alias},
+          {"compute_capability", capability_text(gpu.architecture.capability)},
+          {"architecture", gpu.architecture.name},
+          {"sm_count", gpu.sm_count},
+          {"memory_bytes", gpu.memory_bytes},
+          {"bandwidth_gb_s", gpu.bandwidth_gb_s}};
+}
+
+Json findings_json(const Findings& findings) {
+  Json list = Json::array();
+  for (const Finding& finding : findings) {
+    Json item{{"code", finding.code},
+              {"severity", severity_name(finding.severity)},
+              {"message", finding.message}};
+    if (!finding.fixes.empty()) item["fix"] = fix_json(finding.fixes.front());
+    for (std::size_t i = 1; i < finding.fixes.size(); ++i)
+      item["other_fixes"].push_back(fix_json(finding.fixes[i]));
+    list.push_back(std::move(item));
+  }
+  return list;
+}
+
+Json plan_json(const Plan& plan) {
+  Json tensors = Json::array();
+  for (const PlannedBuffer& buffer : plan.buffers) tensors.push_back(tensor_json(buffer));
+  Json readings = Json::array();
+  for (const Reading& reading : plan.readings) readings.push_back(reading.text);
+  return {{"grid", plan.grid.axes()},
+          {"block", plan.work.block.axes()},
+          {"total_threads", plan.total_threads},
+          {"idle_threads", or_null(plan.idle_threads())},
+          {"mapping", mapping_name(plan.work.kind)},
+          {"items", plan.work.items},
+          {"vector", plan.work.vector},
+          {"passes", plan.mapping ? Json(plan.mapping->passes()) : Json()},
+          {"index_bits", plan.index_bits},
+          {"tensor", tensors.empty() ? Json() : tensors.front()},
+          {"tensors", tensors},
+          {"tile", tiling_json(plan.work.tiling)},
+          {"gpu", gpu_json(plan.gpu)},
+          {"registers", plan.usage.registers},
+          {"registers_from", register_source(plan)},
+          {"shared", plan.usage.dynamic_shared},
+          {"static_shared", plan.usage.static_shared},
+          {"barriers", plan.usage.barriers},
+          {"scratch_bytes", plan.scratch_bytes},
+          {"occupancy", occupancy_json(plan)},
+          {"readings", readings},
+          {"findings", findings_json(plan.findings)}};
+}
+
+void print_json(const Json& json) { fmt::print("{}\n", json_text(json, 2)); }
+
+}  // namespace gridlens::app

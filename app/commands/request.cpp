@@ -1,0 +1,80 @@
+#include "app/commands/request.h"
+
+#include <fmt/format.h>
+
+#include "core/document/built_in.h"
+#include "core/hardware/catalogue.h"
+#include "ui/files/files.h"
+
+namespace gridlens::app {
+namespace {
+
+Result<> check_mapping(const Document& before, const Document& after, Focus focus) {
+  if (!before.kernel) return {};
+  const std::string& fixed = before.launches[focus.launch].mapping;
+  ASSIGN_OR_RETURN(const auto asked,
+                   choose("mapping", after.launches[focus.launch].mapping, mapping_names()));
+  if (!asked || mapping_names()[*asked] == fixed) return {};
+  const std::string& name = mapping_names()[*asked];
+  return bad_input(fmt::format("This kernel has the {} mapping. For the {} one, use --kernel {}.",
+                               fixed, name, built_in_for(name).kernel.value_or(Kernel{}).id),
+                   "mapping");
+}
+
+Result<std::optional<KernelResources>> compiled_resources(const Kernel& kernel, const Plan& plan) {
+  ASSIGN_OR_RETURN(const CompileJob job, compile_job(kernel, plan));
+  const auto binary = Compiler().compile(job, {});
+  if (binary) return (*binary)->entries.front().resources;
+  if (binary.error().kind == Error::Kind::BadInput) return std::unexpected(binary.error());
+  fmt::print(stderr, "gridlens: {} The plan uses typed or default registers and shared memory.\n",
+             binary.error().message);
+  return std::nullopt;
+}
+
+}  // namespace
+
+Result<SavedFile> load(const Request& request) {
+  SavedFile file;
+  if (!request.file.empty()) {
+    ASSIGN_OR_RETURN(file, ui::open_document(QString::fromStdString(request.file)));
+  }
+  if (!request.kernel.empty()) {
+    ASSIGN_OR_RETURN(const Document built_in, find_built_in(request.kernel));
+    file.document = request.file.empty() ? built_in : with_kernel(file.document, built_in);
+    file.view.focus = {};
+  }
+  Document document = edited(file.document, request.settings, {.launch = file.view.focus.launch});
+  RETURN_IF_ERROR(check_mapping(file.document, document, file.view.focus));
+  for (const std::string& assignment : request.names) {
+    const std::size_t equals = assignment.find('=');
+    if (equals == std::string::npos)
+      return bad_input(fmt::format("{} has no value. Write NAME=VALUE.", in_quotes(assignment)),
+                       "set");
+    RETURN_IF_ERROR(set_name(document, std::string(trimmed(assignment.substr(0, equals))),
+                             assignment.substr(equals + 1)));
+  }
+  file.document = std::move(document);
+  return file;
+}
+
+Result<Plan> plan_file(SavedFile& file, const Request& request) {
+  Document& document = file.document;
+  if (local_index(document.gpu)) {
+    const auto attached = Host(request.worker).attached({});
+    if (!attached && !document.gpu_description) return std::unexpected(attached.error());
+    ASSIGN_OR_RETURN(document.gpu_description,
+                     gpu_for(document, attached.value_or(Attached{}).gpus));
+  }
+  ASSIGN_OR_RETURN(const Gpu gpu, gpu_for(document));
+  ASSIGN_OR_RETURN(Plan plan, make_plan(document, gpu, file.view.focus.launch));
+  if (!document.kernel) return plan;
+  ASSIGN_OR_RETURN(const auto resources, compiled_resources(*document.kernel, plan));
+  return make_plan(document, gpu, file.view.focus.launch, resources);
+}
+
+Result<> write_if_asked(const SavedFile& file, const Request& request) {
+  if (request.write.empty()) return {};
+  return ui::write_file(QString::fromStdString(request.write), to_text(file));
+}
+
+}  // namespace gridlens::app

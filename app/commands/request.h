@@ -1,0 +1,53 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/document/saved_file.h"
+#include "core/gpu/compiler.h"
+#include "core/gpu/device.h"
+
+namespace gridlens::app {
+
+enum ExitStatus : std::uint8_t { Done = 0, FoundError = 1, NotUnderstood = 2, Failed = 3 };
+
+/// What was typed on the command line.
+struct Request {
+  std::string file;
+  std::string kernel;
+  Settings settings;
+  std::vector<std::string> names;  ///< Each "NAME=VALUE".
+  std::string write;
+  std::string worker;
+  bool json = false;
+
+  std::string view;
+  std::string output;
+  std::string select;
+  std::string region;
+  std::string size = "1200x800";
+  std::string theme;
+  std::string colour;
+  std::string plane;
+};
+
+/// The file or the built-in kernel, with the options applied.
+[[nodiscard]] Result<SavedFile> load(const Request& request);
+
+/// Plans the launch in focus, with the compiler's resources where it can give them. A GPU that was
+/// found attached is described in the document.
+[[nodiscard]] Result<Plan> plan_file(SavedFile& file, const Request& request);
+
+/// Saves the file if `--write` asks for that.
+[[nodiscard]] Result<> write_if_asked(const SavedFile& file, const Request& request);
+
+[[nodiscard]] inline ExitStatus status_of(const Findings& findings) {
+  return has_error(findings) ? FoundError : Done;
+}
+
+[[nodiscard]] Result<ExitStatus> plan_command(const Request& request);
+[[nodiscard]] Result<ExitStatus> run_command(const Request& request);
+[[nodiscard]] Result<ExitStatus> export_command(const Request& request);
+[[nodiscard]] Result<ExitStatus> gpus_command(const Request& request);
+
+}  // namespace gridlens::app

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <map>
+
+#include "app/worker/driver.h"
+
+namespace gridlens::worker {
+
+/// Serves the requests that need a GPU. Modules and buffers last until `release`.
+class Executor {
+ public:
+  [[nodiscard]] Json greeting() const { return driver_.greeting(); }
+  [[nodiscard]] Json serve(const Json& request);
+
+ private:
+  /// A kernel call with everything looked up, so that launching it again costs nothing more.
+  struct Call {
+    void* function = nullptr;
+    std::array<unsigned, 3> grid{};
+    std::array<unsigned, 3> block{};
+    unsigned shared = 0;
+    std::vector<std::string> arguments;
+  };
+
+  Json open(const Json& request);
+  Json load(const Json& request);
+  Json allocate(const Json& request);
+  Json read(const Json& request);
+  Json launch(const Json& request);
+  Json time(const Json& request);
+  Json release(const Json& request);
+
+  [[nodiscard]] Driver::Handle device_memory(std::size_t bytes) const;
+  [[nodiscard]] Driver::Handle event() const;
+  [[nodiscard]] std::vector<Call> prepare(const Json& calls) const;
+  void enqueue(std::vector<Call>& calls) const;
+
+  Driver driver_;
+  std::map<std::string, Driver::Handle> modules_;
+  std::map<std::string, Driver::Handle> buffers_;
+};
+
+}  // namespace gridlens::worker

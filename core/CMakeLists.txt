@@ -1,0 +1,16 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+set(resources ${PROJECT_SOURCE_DIR}/resources)
+file(GLOB embedded CONFIGURE_DEPENDS ${resources}/hardware/*.csv ${resources}/kernels/*
+     ${resources}/examples/*.gridlens)
+
+add_custom_command(
+  OUTPUT embedded.cpp
+  COMMAND ${CMAKE_COMMAND} -DOUTPUT=embedded.cpp -DROOT=${resources} "-DFILES=${embedded}" -P
+          ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+  DEPENDS ${embedded} ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+  VERBATIM)
+set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/embedded.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+add_library(gridlens_core STATIC ${sources} embedded.cpp)
+target_link_libraries(gridlens_core PUBLIC fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
+gridlens_precompile(gridlens_core)

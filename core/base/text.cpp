@@ -1,0 +1,132 @@
+#include "core/base/text.h"
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <cmath>
+#include <numeric>
+#include <utility>
+
+#include <fmt/format.h>
+
+namespace gridlens {
+namespace {
+
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+  std::vector<std::size_t> row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : a) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t j = 1; j < row.size(); ++j) {
+      const std::size_t change = diagonal + (letter == b[j - 1] ? 0 : 1);
+      diagonal = std::exchange(row[j], std::min({change, row[j] + 1, row[j - 1] + 1}));
+    }
+  }
+  return row.back();
+}
+
+}  // namespace
+
+std::string_view trimmed(std::string_view text) {
+  constexpr std::string_view space = " \t\r\n";
+  const std::size_t first = text.find_first_not_of(space);
+  if (first == std::string_view::npos) return {};
+  return text.substr(first, text.find_last_not_of(space) - first + 1);
+}
+
+std::string lowered(std::string_view text) {
+  std::string result(text);
+  for (char& c : result) {
+    if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
+  }
+  return result;
+}
+
+std::vector<std::string> split(std::string_view text, char separator) {
+  std::vector<std::string> pieces(1);
+  for (const char c : text) {
+    if (c == separator) {
+      pieces.emplace_back();
+    } else {
+      pieces.back() += c;
+    }
+  }
+  return pieces;
+}
+
+std::string replaced(std::string text, std::string_view from, std::string_view to) {
+  for (auto at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size())) {
+    text.replace(at, from.size(), to);
+  }
+  return text;
+}
+
+std::string in_quotes(std::string_view text) {
+  std::size_t length = 48;
+  if (text.size() <= length) return fmt::format("\"{}\"", text);
+  while (length > 0 && (text[length] & 0xC0) == 0x80) --length;  // Keep UTF-8 sequences whole.
+  return fmt::format("\"{}…\"", text.substr(0, length));
+}
+
+std::string listed(std::span<const std::string> items, std::string_view conjunction) {
+  if (items.size() < 2) return items.empty() ? "" : items.front();
+  return fmt::format("{} {} {}", fmt::join(items.first(items.size() - 1), ", "), conjunction,
+                     items.back());
+}
+
+std::vector<std::string> nearest(std::string_view word, std::vector<std::string> candidates,
+                                 std::size_t most) {
+  const std::string wanted = lowered(word.substr(0, 64));
+  std::ranges::stable_sort(candidates, {}, [&](const std::string& candidate) {
+    const std::string name = lowered(candidate);
+    const std::string stem = name.substr(0, name.find('-'));
+    return std::pair(name.find(wanted) == std::string::npos,
+                     std::min(edit_distance(wanted, name), edit_distance(wanted, stem)));
+  });
+  candidates.resize(std::min(most, candidates.size()));
+  return candidates;
+}
+
+std::string grouped(Count value) {
+  if (value > -1000 && value < 1000) return std::to_string(value);
+  return fmt::format("{},{:03}", grouped(value / 1000), std::abs(value % 1000));
+}
+
+std::string counted(Count count, std::string_view noun) {
+  const std::string_view plural = noun.ends_with('s') ? "es" : "s";
+  return fmt::format("{} {}{}", grouped(count), noun, count == 1 ? "" : plural);
+}
+
+std::string joined(std::span<const Count> values, std::string_view separator) {
+  return fmt::format("{}", fmt::join(values, separator));
+}
+
+std::string rounded(double value) {
+  const double size = std::abs(value);
+  if (size >= 99.95)
+    return size < 9e18 ? grouped(std::llround(value)) : fmt::format("{:.0f}", value);
+  return size >= 0.001 ? fmt::format("{:.3g}", value) : fmt::format("{:.0f}", value);
+}
+
+std::string bytes_text(Count bytes) {
+  constexpr std::array units{"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
+  double value = real(bytes);
+  std::size_t unit = 0;
+  for (; value >= 1024; value /= 1024) ++unit;
+  return fmt::format("{} {}", rounded(value), units.at(unit));
+}
+
+std::string percent(double fraction) {
+  const double value = fraction * 100;
+  if (value > 0 && value < 0.1) return "<0.1%";
+  if (value > 99.9 && value < 100) return ">99.9%";
+  return replaced(fmt::format("{:.1f}%", value), ".0%", "%");
+}
+
+std::string duration_text(double microseconds) {
+  if (microseconds < 1e3) return rounded(microseconds) + " µs";
+  if (microseconds < 1e6) return rounded(microseconds / 1e3) + " ms";
+  return rounded(microseconds / 1e6) + " s";
+}
+
+}  // namespace gridlens

@@ -1,0 +1,89 @@
+#include "core/document/built_in.h"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "core/base/embedded.h"
+#include "core/document/saved_file.h"
+
+namespace gridlens {
+namespace {
+
+constexpr std::string_view kernel_folder = "kernels/";
+
+std::vector<Document> load_built_ins() {
+  std::vector<Document> documents;
+  for (const EmbeddedFile& file : embedded_files()) {
+    if (!file.path.starts_with(kernel_folder) || !file.path.ends_with(".gridlens")) continue;
+    Document document = parse_saved_file(file.text).value().document;
+    if (!document.kernel) continue;
+    document.kernel->source = embedded_text(std::string(kernel_folder) + document.kernel->path);
+    document.kernel->headers = built_in_headers();
+    documents.push_back(std::move(document));
+  }
+  return documents;
+}
+
+}  // namespace
+
+Definitions built_in_headers() {
+  Definitions headers;
+  for (const EmbeddedFile& file : embedded_files()) {
+    if (file.path.ends_with(".cuh"))
+      headers.emplace_back(file.path.substr(kernel_folder.size()), file.text);
+  }
+  return headers;
+}
+
+std::span<const Document> built_in_kernels() {
+  static const std::vector<Document> documents = load_built_ins();
+  return documents;
+}
+
+Result<Document> find_built_in(std::string_view id) {
+  std::vector<std::string> ids;
+  for (const Document& document : built_in_kernels()) {
+    ids.push_back(document.kernel.value_or(Kernel{}).id);
+    if (ids.back() == replaced(lowered(trimmed(id)), "_", "-")) return document;
+  }
+  return bad_input(
+      fmt::format("No built-in kernel is called {}. Choose {}.", in_quotes(id), listed(ids, "or")),
+      "kernel");
+}
+
+const Document& built_in_for(std::string_view mapping) {
+  const auto all = built_in_kernels();
+  const auto found = std::ranges::find(
+      all, mapping, [](const Document& each) { return each.launches.front().mapping; });
+  return found == all.end() ? all.front() : *found;
+}
+
+Document with_kernel(Document document, const Document& built_in) {
+  Buffer first = document.buffers.front();
+  first.name = built_in.buffers.front().name;
+  first.access = built_in.buffers.front().access;
+  first.fill = built_in.buffers.front().fill;
+  first.type.clear();
+  document.buffers = built_in.buffers;
+  document.buffers.front() = std::move(first);
+
+  document.launches.resize(built_in.launches.size(), document.launches.front());
+  for (std::size_t i = 0; i < document.launches.size(); ++i) {
+    document.launches[i].entry = built_in.launches[i].entry;
+    document.launches[i].reference = built_in.launches[i].reference;
+    document.launches[i].arguments = built_in.launches[i].arguments;
+    document.launches[i].mapping = built_in.launches[i].mapping;
+  }
+  document.axes = built_in.axes;
+  document.kernel = built_in.kernel;
+  return document;
+}
+
+Document without_kernel(Document document) {
+  Document bare;
+  bare.launches.front().mapping = document.launches.front().mapping;
+  return with_kernel(std::move(document), bare);
+}
+
+}  // namespace gridlens

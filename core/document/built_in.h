@@ -1,0 +1,29 @@
+#pragma once
+
+#include <span>
+#include <string_view>
+
+#include "core/base/result.h"
+#include "core/document/document.h"
+
+namespace gridlens {
+
+/// Every `resources/kernels/*.gridlens`, with its source and headers filled in.
+[[nodiscard]] std::span<const Document> built_in_kernels();
+
+[[nodiscard]] Result<Document> find_built_in(std::string_view id);
+
+/// The first built-in kernel that declares this mapping.
+[[nodiscard]] const Document& built_in_for(std::string_view mapping);
+
+/// The document with a built-in's kernel, buffers and mapping. It keeps its shape, its type, its
+/// launch and the layout of its first buffer.
+[[nodiscard]] Document with_kernel(Document document, const Document& built_in);
+
+/// The document's launch and first buffer alone.
+[[nodiscard]] Document without_kernel(Document document);
+
+/// Every header in `resources/kernels`.
+[[nodiscard]] Definitions built_in_headers();
+
+}  // namespace gridlens

@@ -1,0 +1,97 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "core/hardware/gpu.h"
+
+// A document holds inputs only, as the user typed them. Numbers are formulas over the document's
+// names, and an empty text takes the default. `fields.cpp` describes each member.
+
+namespace gridlens {
+
+/// Names with their texts, in the order written.
+using Definitions = std::vector<std::pair<std::string, std::string>>;
+
+struct Buffer {
+  std::string name = "x";
+  std::string type;
+  std::string extents;
+  std::string access;
+  std::string fill;
+  std::string layout;
+  std::string align;
+  std::string strides;
+  bool byte_strides = false;
+  std::string offset;
+  std::string slice;
+  std::string broadcast;
+  std::string reverse;
+  bool condense = false;
+
+  friend bool operator==(const Buffer&, const Buffer&) = default;
+};
+
+struct Launch {
+  std::string entry;
+  std::string reference;
+  std::vector<std::string> arguments;
+
+  std::string mapping;
+  std::string block;
+  std::string grid;
+  std::string max_grid;
+  bool balanced = false;
+  std::string items;
+  std::string items_for;
+  std::string vector;
+  bool blocked = false;
+  std::string tile;
+  std::string thread_tile;
+  bool wide = false;
+  std::string row_per;
+  std::string index_bits;
+
+  std::string registers;
+  std::string barriers;
+  std::string shared;
+  std::string static_shared;
+  bool opt_in = false;
+  std::string carveout;
+
+  friend bool operator==(const Launch&, const Launch&) = default;
+};
+
+struct Kernel {
+  std::string id;  ///< Of the built-in kernel that this is a copy of.
+  std::string label;
+  std::string path;
+  std::string source;
+  Definitions headers;
+  Definitions defines;
+  std::string type_macro;
+  std::string bytes_moved;
+  bool exact = false;
+
+  friend bool operator==(const Kernel&, const Kernel&) = default;
+};
+
+struct Document {
+  std::string title;
+  Definitions names;
+  std::string shape;
+  std::string axes = "M, N";
+  std::string dtype;
+  std::vector<Buffer> buffers{Buffer{}};   ///< Never empty. The mapping lies over the first.
+  std::vector<Launch> launches{Launch{}};  ///< Never empty.
+  std::optional<Kernel> kernel;
+  std::string gpu;
+  /// The attached GPU that `gpu` named when it was chosen, for machines that lack it.
+  std::optional<Gpu> gpu_description;
+
+  friend bool operator==(const Document&, const Document&) = default;
+};
+
+}  // namespace gridlens

@@ -1,0 +1,247 @@
+#include "core/document/records.h"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+namespace gridlens::records {
+namespace {
+
+template <class Owner>
+void field_members(Owner& owner, std::span<const Field<Owner>> fields, auto& each) {
+  for (const Field<Owner>& field : fields) {
+    std::visit([&](auto member) { each(field.name, owner.*member); }, field.member);
+  }
+}
+
+void members(Dim3& dim, auto& each) {
+  each("x", dim.x);
+  each("y", dim.y);
+  each("z", dim.z);
+}
+
+void members(Architecture& limits, auto& each) {
+  each("capability", limits.capability);
+  each("name", limits.name);
+  each("max-grid", limits.max_grid);
+  each("max-block", limits.max_block);
+  each("max-threads-per-block", limits.max_threads_per_block);
+  each("max-threads-per-sm", limits.max_threads_per_sm);
+  each("max-blocks-per-sm", limits.max_blocks_per_sm);
+  each("registers-per-sm", limits.registers_per_sm);
+  each("registers-per-block", limits.registers_per_block);
+  each("max-registers-per-thread", limits.max_registers_per_thread);
+  each("register-unit", limits.register_unit);
+  each("partitions", limits.partitions);
+  each("shared-per-sm", limits.shared_per_sm);
+  each("carveouts", limits.carveouts);
+  each("shared-per-block", limits.shared_per_block);
+  each("shared-per-block-opt-in", limits.shared_per_block_opt_in);
+  each("shared-reserved", limits.shared_reserved);
+  each("shared-unit", limits.shared_unit);
+  each("barriers-per-sm", limits.barriers_per_sm);
+}
+
+void members(Gpu& gpu, auto& each) {
+  each("name", gpu.name);
+  each("alias", gpu.alias);
+  each("architecture", gpu.architecture);
+  each("sm-count", gpu.sm_count);
+  each("memory-bytes", gpu.memory_bytes);
+  each("l2-bytes", gpu.l2_bytes);
+  each("bandwidth-gb-s", gpu.bandwidth_gb_s);
+  each("fp32-tflops", gpu.fp32_tflops);
+}
+
+void members(Buffer& buffer, auto& each) { field_members(buffer, buffer_fields(), each); }
+
+void members(Launch& launch, auto& each) {
+  field_members(launch, launch_fields(), each);
+  each("arguments", launch.arguments);
+}
+
+void members(Kernel& kernel, auto& each) {
+  field_members(kernel, kernel_fields(), each);
+  each("defines", kernel.defines);
+  each("headers", kernel.headers);
+}
+
+void members(Document& document, auto& each) {
+  field_members(document, document_fields(), each);
+  each("gpu-description", document.gpu_description);
+  each("names", document.names);
+  each("buffers", document.buffers);
+  each("launches", document.launches);
+  each("kernel", document.kernel);
+}
+
+void members(Slot& slot, auto& each) {
+  each("block", slot.block);
+  each("thread", slot.thread);
+  each("pass", slot.pass);
+  each("item", slot.item);
+}
+
+void members(Camera& camera, auto& each) {
+  each("col", camera.col);
+  each("row", camera.row);
+  each("col-fraction", camera.col_fraction);
+  each("row-fraction", camera.row_fraction);
+  each("scale", camera.scale);
+}
+
+void members(ViewState& view, auto& each) {
+  each("view", view.view);
+  each("second-view", view.second_view);
+  each("launch", view.focus.launch);
+  each("buffer", view.focus.buffer);
+  each("selection", view.selection);
+  each("plane", view.plane);
+  each("camera", view.camera);
+  each("colouring", view.colouring);
+  each("compared-gpus", view.compared_gpus);
+}
+
+void members(Timing& timing, auto& each) {
+  each("median", timing.median);
+  each("q1", timing.q1);
+  each("q3", timing.q3);
+  each("samples", timing.samples);
+}
+
+void members(Measurement& measurement, auto& each) {
+  each("device", measurement.device);
+  each("peak-gb-s", measurement.peak_gb_s);
+  each("verified", measurement.verified);
+  each("mismatch", measurement.mismatch);
+  each("time-us", measurement.time);
+  each("bytes-moved", measurement.bytes_moved);
+}
+
+void members(RecordedRun& run, auto& each) {
+  each("document", run.document);
+  each("measurement", run.measurement);
+}
+
+void members(SavedFile& file, auto& each) {
+  each("document", file.document);
+  each("view", file.view);
+  each("runs", file.runs);
+}
+
+template <class T>
+concept Optional = requires(T value) { value.has_value(); };
+
+template <class T>
+concept List = std::same_as<T, std::vector<typename T::value_type>>;
+
+template <class T>
+Json encode(T& value) {
+  if constexpr (std::is_arithmetic_v<T> || std::same_as<T, std::string>) {
+    return value;
+  } else if constexpr (Optional<T>) {
+    return value ? encode(*value) : Json();
+  } else if constexpr (std::same_as<T, Definitions>) {
+    Json object = Json::object();
+    for (const auto& [name, text] : value) object[name] = text;
+    return object;
+  } else if constexpr (List<T>) {
+    Json array = Json::array();
+    for (auto& item : value) array.push_back(encode(item));
+    return array;
+  } else {
+    // A member that has its default is left out, so a file shows only what was set.
+    Json object = Json::object();
+    auto put = [&](std::string_view key, auto& member) {
+      object[std::string(key)] = encode(member);
+    };
+    auto drop_default = [&](std::string_view key, auto& member) {
+      if (object[std::string(key)] == encode(member)) object.erase(std::string(key));
+    };
+    T blank{};
+    members(value, put);
+    members(blank, drop_default);
+    return object;
+  }
+}
+
+void require(bool holds, const std::string& where, std::string_view what) {
+  if (!holds) throw Malformed(fmt::format("{} should be {}", where, what));
+}
+
+/// A file written by hand may give `256` or `[32, 8]` where we write "256" and "32, 8".
+std::string decode_text(const Json& json, const std::string& where) {
+  if (json.is_string()) return json.get<std::string>();
+  require(json.is_number() || (json.is_array() && std::ranges::all_of(json, &Json::is_primitive)),
+          where, "text or a number");
+  return replaced(json_text(json), "\"", "");
+}
+
+template <class T>
+void decode(const Json& json, T& value, const std::string& where);
+
+template <class T>
+void decode_object(const Json& json, T& value, const std::string& where) {
+  require(json.is_object(), where, "an object");
+  std::vector<std::string> keys;
+  auto take = [&](std::string_view key, auto& member) {
+    keys.emplace_back(key);
+    if (json.contains(keys.back())) decode(json.at(keys.back()), member, where + "/" + keys.back());
+  };
+  members(value, take);
+  for (const auto& item : json.items()) {
+    if (std::ranges::find(keys, item.key()) != keys.end()) continue;
+    throw Malformed(fmt::format("{}/ has an unknown key {}; the nearest is \"{}\"", where,
+                                in_quotes(item.key()), nearest(item.key(), keys, 1).front()));
+  }
+}
+
+template <class T>
+void decode(const Json& json, T& value, const std::string& where) {
+  if constexpr (std::same_as<T, std::string>) {
+    value = decode_text(json, where);
+  } else if constexpr (std::same_as<T, bool>) {
+    require(json.is_boolean(), where, "true or false");
+    value = json.get<bool>();
+  } else if constexpr (std::is_floating_point_v<T>) {
+    require(json.is_number(), where, "a number");
+    value = json.get<T>();
+  } else if constexpr (std::is_integral_v<T>) {
+    require(json.is_number_integer(), where, "a whole number");
+    value = json.get<T>();
+  } else if constexpr (Optional<T>) {
+    if (!json.is_null()) decode(json, value.emplace(), where);
+  } else if constexpr (std::same_as<T, Definitions>) {
+    require(json.is_object(), where, "an object");
+    value.clear();
+    for (const auto& item : json.items())
+      value.emplace_back(item.key(), decode_text(item.value(), where + "/" + item.key()));
+  } else if constexpr (List<T>) {
+    require(json.is_array(), where, "a list");
+    value.assign(json.size(), {});
+    for (std::size_t i = 0; i < json.size(); ++i)
+      decode(json[i], value[i], fmt::format("{}/{}", where, i));
+  } else {
+    decode_object(json, value, where);
+  }
+}
+
+}  // namespace
+
+Json write(const SavedFile& file) {
+  SavedFile copy = file;
+  return {{"document", encode(copy.document)},
+          {"view", encode(copy.view)},
+          {"runs", encode(copy.runs)}};
+}
+
+Json write(const Gpu& gpu) {
+  Gpu copy = gpu;
+  return encode(copy);
+}
+
+void read(const Json& json, SavedFile& file) { decode(json, file, ""); }
+
+void read(const Json& json, Gpu& gpu) { decode(json, gpu, "gpu"); }
+
+}  // namespace gridlens::records

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "core/base/json.h"
+#include "core/document/saved_file.h"
+
+// Reads and writes plain structs as JSON objects. Each struct lists its members once, in a
+// `members` function, and that list serves both directions.
+
+namespace gridlens::records {
+
+/// Thrown for JSON of the wrong form. The message says where.
+struct Malformed : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+[[nodiscard]] Json write(const SavedFile& file);
+[[nodiscard]] Json write(const Gpu& gpu);
+void read(const Json& json, SavedFile& file);
+void read(const Json& json, Gpu& gpu);
+
+}  // namespace gridlens::records

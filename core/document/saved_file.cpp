@@ -1,0 +1,75 @@
+#include "core/document/saved_file.h"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "core/document/records.h"
+#include "core/hardware/catalogue.h"
+
+namespace gridlens {
+namespace {
+
+constexpr int max_json_depth = 32;
+
+Result<> check(const Document& document) {
+  if (document.buffers.empty() || document.launches.empty()) {
+    return bad_input("A document needs at least one buffer and one launch.");
+  }
+  if (document.gpu_description && !plausible(*document.gpu_description)) {
+    return bad_input("The GPU's description has a limit that is missing or absurd.");
+  }
+  return {};
+}
+
+Result<SavedFile> read_json(std::string_view text) {
+  const auto shallow = [](int depth, Json::parse_event_t, const Json&) {
+    if (depth > max_json_depth)
+      throw records::Malformed(fmt::format("it is nested more than {} deep", max_json_depth));
+    return true;
+  };
+  Json json = Json::parse(text, shallow);
+  if (!json.is_object() || json["format"] != "gridlens" || !json["version"].is_number_unsigned()) {
+    return bad_input(
+        R"(This is not a gridlens document: it lacks "format": "gridlens" and a version.)");
+  }
+  if (json["version"] > format_version) {
+    return bad_input(
+        fmt::format("This document has format version {}, and this gridlens reads up to {}. Update "
+                    "gridlens to open it.",
+                    json_text(json["version"]), format_version));
+  }
+  json.erase("format");
+  json.erase("version");
+  SavedFile file;
+  records::read(json, file);
+  return file;
+}
+
+}  // namespace
+
+std::string to_text(const SavedFile& file) {
+  Json json{{"format", "gridlens"}, {"version", format_version}};
+  json.update(records::write(file));
+  return json_text(json, 2) + "\n";
+}
+
+Result<SavedFile> parse_saved_file(std::string_view text) try {
+  ASSIGN_OR_RETURN(SavedFile file, read_json(text));
+  RETURN_IF_ERROR(check(file.document));
+  for (const RecordedRun& run : file.runs) {
+    RETURN_IF_ERROR(check(run.document));
+  }
+  Focus& focus = file.view.focus;
+  focus = {std::min(focus.launch, file.document.launches.size() - 1),
+           std::min(focus.buffer, file.document.buffers.size() - 1)};
+  return file;
+} catch (const records::Malformed& error) {
+  return bad_input(fmt::format("This document is damaged: {}.", error.what()));
+} catch (const Json::exception& error) {
+  const std::string_view what = error.what();
+  return bad_input(fmt::format("This is not a gridlens document, which is JSON: {}.",
+                               what.substr(what.find(' ') + 1, 200)));
+}
+
+}  // namespace gridlens

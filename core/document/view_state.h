@@ -1,0 +1,38 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/document/fields.h"
+#include "core/launch/mapping.h"
+
+namespace gridlens {
+
+/// Where the map looks. The centre is a whole cell and a fraction, so it stays exact where a
+/// `double` alone would not.
+struct Camera {
+  Count col = 0;
+  Count row = 0;
+  double col_fraction = 0;
+  double row_fraction = 0;
+  double scale = 0;  ///< Pixels per cell; 0 fits the whole sheet.
+
+  friend bool operator==(const Camera&, const Camera&) = default;
+};
+
+/// What the user is looking at. It is saved with the document, but undo leaves it alone.
+struct ViewState {
+  std::string view = "map";
+  std::string second_view;  ///< Shown beside the first, if not empty.
+  Focus focus;
+  std::optional<Slot> selection;
+  Count plane = 0;
+  Camera camera;
+  std::string colouring = "block";
+  std::vector<std::string> compared_gpus{"t4", "a100-sxm-80", "rtx4090", "h100-sxm", "b200"};
+
+  friend bool operator==(const ViewState&, const ViewState&) = default;
+};
+
+}  // namespace gridlens

@@ -1,0 +1,124 @@
+#include "core/gpu/compiler.h"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "core/gpu/protocol.h"
+#include "core/gpu/worker.h"
+
+namespace gridlens {
+namespace {
+
+constexpr std::size_t cached_binaries = 128;
+
+/// The number that stands just before `words`, as 72 does in "Used 72 registers".
+std::optional<Count> number_before(std::string_view text, std::string_view words) {
+  const std::size_t end = text.find(words);
+  if (end == std::string_view::npos) return {};
+  const std::size_t start = text.find_last_not_of("0123456789", end - 1) + 1;
+  const auto value = evaluate(text.substr(start, end - start));
+  return value ? std::optional(*value) : std::nullopt;
+}
+
+Json compile_request(const CompileJob& job) {
+  Json request{{"op", "compile"},
+               {"name", job.path},
+               {"source", job.source},
+               {"headers", Json::object()},
+               {"entries", job.entries}};
+  for (const auto& [name, text] : job.headers) request["headers"][name] = text;
+  request["options"] = {fmt::format("--gpu-architecture=sm_{}", job.capability), "--std=c++17",
+                        "--ptxas-options=-v"};
+  for (const auto& [name, value] : job.defines)
+    request["options"].push_back(fmt::format("-D{}={}", name, value));
+  return request;
+}
+
+}  // namespace
+
+std::optional<KernelResources> resources_in_log(std::string_view log, std::string_view symbol) {
+  const std::size_t start = log.find(fmt::format("Function properties for {}\n", symbol));
+  const std::size_t used = log.find("Used ", start);
+  if (start == std::string_view::npos || used == std::string_view::npos) return {};
+  const std::string_view section = log.substr(start, log.find('\n', used) - start);
+  const auto registers = number_before(section, " registers");
+  if (!registers) return {};
+  return KernelResources{.registers = *registers,
+                         .static_shared = number_before(section, " bytes smem").value_or(0),
+                         .barriers = number_before(section, " barriers").value_or(1),
+                         .spill_bytes = number_before(section, " bytes spill stores").value_or(0)};
+}
+
+Definitions type_defines(const std::string& macro, const ElementType& type) {
+  Definitions defines{{macro, std::string(type.scalar)},
+                      {macro + "_COMPONENTS", std::to_string(type.components)}};
+  // These headers take longer to compile than a kernel does, so only the one in use is named.
+  for (const auto& [prefix, header] : {std::pair{"__half", "cuda_fp16.h"},
+                                       {"__nv_bfloat16", "cuda_bf16.h"},
+                                       {"__nv_fp8", "cuda_fp8.h"}}) {
+    if (type.scalar.starts_with(prefix))
+      defines.emplace_back(macro + "_HEADER", fmt::format("<{}>", header));
+  }
+  return defines;
+}
+
+Result<CompileJob> compile_job(const Kernel& kernel, const Plan& plan) {
+  if (plan.buffers.empty()) return bad_input("The kernel needs a shape.", "shape");
+  CompileJob job{.path = kernel.path,
+                 .source = kernel.source,
+                 .headers = kernel.headers,
+                 .entries = {plan.inputs.entry},
+                 .capability = plan.gpu.architecture.capability};
+  if (given(plan.inputs.reference)) job.entries.push_back(plan.inputs.reference);
+  if (given(kernel.type_macro))
+    job.defines = type_defines(kernel.type_macro, plan.buffers.front().type);
+  for (const auto& [name, formula] : kernel.defines) {
+    const auto value = evaluate(formula, plan.names);
+    if (!value) return bad_input(fmt::format("In the define {}: {}", name, value.error().message));
+    job.defines.emplace_back(name, std::to_string(*value));
+  }
+  return job;
+}
+
+Compiler::Compiler()
+    : worker_(std::make_unique<Worker>(
+          std::vector<std::string>{sibling_program("gridlens-worker"), "--compile"})) {}
+
+Compiler::~Compiler() = default;
+
+Result<Toolkit> Compiler::toolkit(const std::stop_token& stop) {
+  const std::scoped_lock lock(mutex_);
+  ASSIGN_OR_RETURN(const Json greeting, worker_->greet(stop));
+  return Toolkit{greeting.at("nvrtc").get<int>(),
+                 greeting.at("capabilities").get<std::vector<int>>()};
+}
+
+Result<std::shared_ptr<const Binary>> Compiler::compile(const CompileJob& job,
+                                                        const std::stop_token& stop) {
+  const std::scoped_lock lock(mutex_);
+  if (const auto cached = cache_.find(job); cached != cache_.end()) return cached->second;
+  ASSIGN_OR_RETURN(const Toolkit nvrtc, toolkit(stop));
+  if (std::ranges::find(nvrtc.capabilities, job.capability) == nvrtc.capabilities.end()) {
+    const bool older = !nvrtc.capabilities.empty() && job.capability < nvrtc.capabilities.front();
+    return unavailable(fmt::format(
+        "NVRTC {} cannot compile for compute capability {}. {}", cuda_version_text(nvrtc.version),
+        capability_text(job.capability),
+        older ? "NVRTC 12 can; scripts/fetch-nvrtc installs it." : "Another CUDA release may."));
+  }
+  ASSIGN_OR_RETURN(const Json reply, worker_->request(compile_request(job), stop));
+  const auto log = reply.at("log").get<std::string>();
+  if (!reply.contains("cubin")) return bad_input("The kernel does not compile:\n" + log);
+
+  auto binary = std::make_shared<Binary>(Binary{reply.at("cubin").get<std::string>(), {}});
+  for (const auto& symbol : reply.at("symbols").get<std::vector<std::string>>()) {
+    const auto resources = resources_in_log(log, symbol);
+    if (!resources)
+      return unavailable("The compiler did not report the registers of " + symbol + ".");
+    binary->entries.push_back({symbol, *resources});
+  }
+  if (cache_.size() >= cached_binaries) cache_.clear();
+  return cache_[job] = std::move(binary);
+}
+
+}  // namespace gridlens

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <mutex>
+#include <stop_token>
+
+#include "core/plan/plan.h"
+
+namespace gridlens {
+
+class Worker;
+
+/// Everything that decides what the compiler produces.
+struct CompileJob {
+  std::string path;
+  std::string source;
+  Definitions headers;
+  Definitions defines;
+  std::vector<std::string> entries;
+  int capability = 0;
+
+  friend auto operator<=>(const CompileJob&, const CompileJob&) = default;
+};
+
+struct CompiledEntry {
+  std::string symbol;
+  KernelResources resources;
+};
+
+struct Binary {
+  std::string cubin_hex;
+  std::vector<CompiledEntry> entries;  ///< In the order of the job's.
+};
+
+struct Toolkit {
+  int version = 0;
+  std::vector<int> capabilities;
+};
+
+/// The job for one launch: its entry first, then its reference if it has one.
+[[nodiscard]] Result<CompileJob> compile_job(const Kernel& kernel, const Plan& plan);
+
+/// The macros that name an element type in CUDA C++: `macro` and `macro_COMPONENTS`.
+[[nodiscard]] Definitions type_defines(const std::string& macro, const ElementType& type);
+
+/// Reads one kernel's figures from the log of `ptxas -v`.
+[[nodiscard]] std::optional<KernelResources> resources_in_log(std::string_view log,
+                                                              std::string_view symbol);
+
+/// NVRTC, in a local worker that needs no GPU. Any thread may use it.
+class Compiler {
+ public:
+  Compiler();
+  Compiler(const Compiler&) = delete;
+  Compiler& operator=(const Compiler&) = delete;
+  ~Compiler();
+
+  [[nodiscard]] Result<Toolkit> toolkit(const std::stop_token& stop);
+  /// Remembers recent results.
+  [[nodiscard]] Result<std::shared_ptr<const Binary>> compile(const CompileJob& job,
+                                                              const std::stop_token& stop);
+
+ private:
+  std::recursive_mutex mutex_;
+  std::unique_ptr<Worker> worker_;
+  std::map<CompileJob, std::shared_ptr<const Binary>> cache_;
+};
+
+}  // namespace gridlens

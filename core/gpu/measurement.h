@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "core/math/checked.h"
+
+namespace gridlens {
+
+/// In microseconds.
+struct Timing {
+  double median = 0;
+  double q1 = 0;
+  double q3 = 0;
+  Count samples = 0;
+
+  friend bool operator==(const Timing&, const Timing&) = default;
+};
+
+/// What a run on a GPU found.
+struct Measurement {
+  std::string device;
+  double peak_gb_s = 0;          ///< 0 if not known.
+  std::optional<bool> verified;  ///< None without a reference.
+  std::string mismatch;          ///< What differs from the reference, in words.
+  std::optional<Timing> time;    ///< A wrong result gets none.
+  Count bytes_moved = 0;
+
+  [[nodiscard]] double gb_s() const {
+    return time && time->median > 0 ? real(bytes_moved) / time->median / 1e3 : 0;
+  }
+  [[nodiscard]] double share_of_peak() const { return peak_gb_s > 0 ? gb_s() / peak_gb_s : 0; }
+  friend bool operator==(const Measurement&, const Measurement&) = default;
+};
+
+}  // namespace gridlens

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <functional>
+#include <stop_token>
+
+#include "core/gpu/compiler.h"
+#include "core/gpu/device.h"
+#include "core/gpu/measurement.h"
+
+namespace gridlens {
+
+struct RunOutcome {
+  Document document;  ///< As it ran.
+  /// Of each launch, for the GPU that ran it and with the compiler's own resources.
+  std::vector<Plan> plans;
+  /// None if the GPU would refuse a launch, or if the kernel faulted.
+  std::optional<Measurement> measurement;
+  std::optional<Finding> failure;  ///< A wrong result or a fault.
+
+  /// The failure, then those of every plan.
+  [[nodiscard]] Findings findings() const;
+};
+
+/// Hears the name of each phase as it starts.
+using Progress = std::function<void(std::string_view)>;
+
+/// Compiles, checks and times a document's launches. A document without a kernel runs the built-in
+/// one for its mapping.
+[[nodiscard]] Result<RunOutcome> run_document(Document document, Compiler& compiler, Host& host,
+                                              const std::stop_token& stop,
+                                              const Progress& progress = {});
+
+/// Linear interpolation between order statistics. Needs at least one sample.
+[[nodiscard]] Timing timing_of(std::vector<double> samples);
+
+/// "verified", "wrong" or "not checked"
+[[nodiscard]] std::string verdict_text(const Measurement& measurement);
+/// "quartiles 12.3 µs to 12.6 µs, 200 samples"
+[[nodiscard]] std::string timing_text(const Timing& timing);
+/// "2,841 GB/s, 85% of peak"
+[[nodiscard]] std::string throughput_text(const Measurement& measurement);
+
+}  // namespace gridlens

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <memory>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+#include "core/base/json.h"
+#include "core/gpu/child_process.h"
+
+namespace gridlens {
+
+/// The client's end of one `gridlens-worker`. It starts the program when first needed, and again
+/// after it has died, faulted or been stopped. One thread may use it at a time.
+class Worker {
+ public:
+  explicit Worker(std::vector<std::string> arguments) : arguments_(std::move(arguments)) {}
+
+  /// Starts the worker if it is not running, and gives what it said when it started.
+  [[nodiscard]] Result<Json> greet(const std::stop_token& stop);
+
+  /// Needs a greeting first. Stopping kills the worker.
+  [[nodiscard]] Result<Json> request(const Json& message, const std::stop_token& stop);
+
+ private:
+  /// Skips lines that are not messages, such as a login banner or a kernel's `printf`.
+  Result<Json> receive(std::string input, const char* key, const std::stop_token& stop);
+
+  std::vector<std::string> arguments_;
+  std::unique_ptr<ChildProcess> process_;
+  Json greeting_;
+};
+
+}  // namespace gridlens

@@ -1,0 +1,139 @@
+#include "core/plan/buffers.h"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "core/launch/mapping.h"
+#include "core/math/list_text.h"
+#include "core/plan/layout_fields.h"
+
+namespace gridlens {
+namespace {
+
+/// The document's shape, with names for its last axes. A name left over reads as a length of 1.
+struct NamedShape {
+  Axes lengths;
+  std::vector<std::string> names;
+
+  [[nodiscard]] std::size_t unnamed() const {
+    return lengths.size() - std::min(lengths.size(), names.size());
+  }
+  [[nodiscard]] std::optional<std::size_t> axis_of(const std::string& name) const {
+    const auto from_end = static_cast<std::size_t>(names.end() - std::ranges::find(names, name));
+    if (from_end == 0 || from_end > lengths.size()) return {};
+    return lengths.size() - from_end;
+  }
+};
+
+/// A buffer's lengths, each with the axis of the document's shape that it runs along.
+struct Extents {
+  Axes lengths;
+  std::vector<std::optional<std::size_t>> sources;
+
+  void follow(const NamedShape& shape, std::size_t axis) {
+    lengths.push_back(shape.lengths[axis]);
+    sources.emplace_back(axis);
+  }
+};
+
+Result<Extents> read_extents(const std::string& text, const NamedShape& shape, Reader& reader) {
+  Extents extents;
+  for (std::size_t axis = 0; axis < shape.lengths.size() && !given(text); ++axis)
+    extents.follow(shape, axis);
+  for (const std::string& item : split_list(text).items) {
+    if (item == "...") {
+      for (std::size_t axis = 0; axis < shape.unnamed(); ++axis) extents.follow(shape, axis);
+    } else if (const auto axis = shape.axis_of(item)) {
+      extents.follow(shape, *axis);
+    } else {
+      const bool missing_axis = std::ranges::find(shape.names, item) != shape.names.end();
+      ASSIGN_OR_RETURN(const Count length,
+                       reader.number("extents", missing_axis ? "1" : item, {.least = 0}));
+      extents.lengths.push_back(length);
+      extents.sources.emplace_back();
+    }
+  }
+  RETURN_IF_ERROR(in_field("extents", count_elements(extents.lengths)));
+  return extents;
+}
+
+std::optional<Axes> strides_by_shape(const Tensor& tensor, const Extents& extents,
+                                     std::size_t rank) {
+  Axes strides(rank, 0);
+  std::size_t followed = 0;
+  for (std::size_t axis = 0; axis < tensor.rank(); ++axis) {
+    if (const auto source = extents.sources[axis]) {
+      strides[*source] += tensor.strides()[axis];
+      ++followed;
+    } else if (tensor.lengths()[axis] != 1) {
+      return {};
+    }
+  }
+  return followed == rank ? std::optional(strides) : std::nullopt;
+}
+
+Result<PlannedBuffer> plan_buffer(const Buffer& buffer, const ElementType& type,
+                                  const Extents& extents, std::size_t rank, Reader& reader) {
+  PlannedBuffer planned{.name = buffer.name, .type = type};
+  if (given(buffer.type)) {
+    ASSIGN_OR_RETURN(planned.type, in_field("type", find_element_type(buffer.type)));
+  }
+  ASSIGN_OR_RETURN(const auto access,
+                   choose("access", buffer.access, {"read", "write", "read-write"}));
+  planned.access = static_cast<Access>(access.value_or(0));
+  ASSIGN_OR_RETURN(planned.tensor, lay_out(buffer, extents.lengths, planned.type.bytes, reader));
+  planned.strides_by_shape = strides_by_shape(planned.tensor, extents, rank);
+  return planned;
+}
+
+void define_names(const NamedShape& shape, const PlannedBuffer& first, Reader& reader) {
+  for (const std::string& name : shape.names) {
+    const auto axis = shape.axis_of(name);
+    reader.offer(name, axis ? shape.lengths[*axis] : 1);
+  }
+  const Stack stack = stack_of(shape.lengths);
+  reader.names["rank"] = std::ssize(shape.lengths);
+  reader.names["elements"] = first.tensor.elements();
+  reader.names["planes"] = stack.planes;
+  reader.names["rows"] = stack.rows;
+  reader.names["cols"] = stack.cols;
+  reader.names["element_bytes"] = first.type.bytes;
+}
+
+}  // namespace
+
+Result<std::vector<PlannedBuffer>> plan_buffers(const Document& document, Reader& reader) {
+  ASSIGN_OR_RETURN(
+      const ElementType type,
+      in_field("dtype", find_element_type(given(document.dtype) ? document.dtype : "f32")));
+  reader.names["element_bytes"] = type.bytes;
+  std::vector<PlannedBuffer> buffers;
+  if (!given(document.shape)) return buffers;
+
+  NamedShape shape{.names = split_list(document.axes).items};
+  ASSIGN_OR_RETURN(shape.lengths, reader.list("shape", document.shape));
+  RETURN_IF_ERROR(in_field("shape", count_elements(shape.lengths)));
+  for (const Buffer& buffer : document.buffers) {
+    const bool first = buffers.empty();
+    ASSIGN_OR_RETURN(const Extents extents,
+                     read_extents(first ? "" : buffer.extents, shape, reader));
+    auto planned = plan_buffer(buffer, type, extents, shape.lengths.size(), reader);
+    if (planned && !first && planned->tensor.lengths() != extents.lengths) {
+      planned = bad_input(
+          "Only a slice of the first tensor may change lengths; the others follow it.", "slice");
+    }
+    if (!planned && !first)
+      planned.error().message = fmt::format("In {}: {}", buffer.name, planned.error().message);
+    RETURN_IF_ERROR(planned);
+    buffers.push_back(*std::move(planned));
+    if (!first) continue;
+    shape.lengths = buffers.front().tensor.lengths();
+    define_names(shape, buffers.front(), reader);
+  }
+  const auto is_packed = [](const PlannedBuffer& buffer) { return buffer.tensor.contiguous(); };
+  reader.names["packed"] = std::ranges::all_of(buffers, is_packed) ? 1 : 0;
+  return buffers;
+}
+
+}  // namespace gridlens

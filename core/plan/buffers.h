@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "core/document/document.h"
+#include "core/plan/reader.h"
+#include "core/tensor/element_type.h"
+#include "core/tensor/tensor.h"
+
+namespace gridlens {
+
+enum class Access : std::uint8_t { Read, Write, ReadWrite };
+
+struct PlannedBuffer {
+  std::string name;
+  ElementType type;
+  Tensor tensor;
+  Access access = Access::Read;
+  /// The stride of this buffer along each axis of the document's shape. None unless it has one
+  /// element for each element of that shape, as the output of a reduction has not.
+  std::optional<Axes> strides_by_shape;
+
+  /// Fits in 64 bits, as does every element's byte offset.
+  [[nodiscard]] Count span_bytes() const { return tensor.span() * type.bytes; }
+  [[nodiscard]] bool read() const { return access != Access::Write; }
+  [[nodiscard]] bool written() const { return access != Access::Read; }
+};
+
+/// Evaluates the shape and lays out every buffer; none if the document has no shape. It defines
+/// the names of the axes, and `rank`, `elements`, `planes`, `rows`, `cols`, `element_bytes` and
+/// `packed`.
+[[nodiscard]] Result<std::vector<PlannedBuffer>> plan_buffers(const Document& document,
+                                                              Reader& reader);
+
+}  // namespace gridlens

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/plan/plan.h"
+
+namespace gridlens {
+
+/// Fills in the grid and the mapping of a plan that has its buffers, block and occupancy. It
+/// defines `grid_x`, `grid_y`, `grid_z`, `folded`, `row_per_warp` and `index_bits`.
+[[nodiscard]] Result<> plan_grid(Plan& plan, Reader& reader);
+
+/// The largest value that an index, a loop counter or an offset of the launch takes.
+[[nodiscard]] Count largest_index(const Plan& plan);
+
+}  // namespace gridlens

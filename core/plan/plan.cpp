@@ -1,0 +1,97 @@
+#include "core/plan/plan.h"
+
+#include <fmt/format.h>
+
+#include "core/findings/rules.h"
+#include "core/hardware/catalogue.h"
+#include "core/plan/grid_plan.h"
+
+namespace gridlens {
+namespace {
+
+constexpr Count max_barriers_per_block = 16;
+
+Result<Usage> read_usage(const Launch& launch, Count threads, const KernelResources& kernel,
+                         Reader& reader) {
+  Usage usage{.threads = threads, .opt_in = launch.opt_in};
+  ASSIGN_OR_RETURN(usage.registers, reader.number_or(kernel.registers, "registers",
+                                                     launch.registers, {0, max_int32}));
+  ASSIGN_OR_RETURN(usage.barriers, reader.number_or(kernel.barriers, "barriers", launch.barriers,
+                                                    {0, max_barriers_per_block}));
+  ASSIGN_OR_RETURN(usage.dynamic_shared, reader.number_or(0, "shared", launch.shared,
+                                                          {0, max_count / 2}, Dialect::Bytes));
+  ASSIGN_OR_RETURN(usage.static_shared,
+                   reader.number_or(kernel.static_shared, "static-shared", launch.static_shared,
+                                    {0, max_count / 2}, Dialect::Bytes));
+  std::string_view carveout = trimmed(launch.carveout);
+  if (carveout.ends_with('%')) carveout.remove_suffix(1);
+  if (carveout == "-1") carveout = {};  // cudaSharedmemCarveoutDefault
+  ASSIGN_OR_RETURN(usage.carveout_percent, reader.number_or(100, "carveout", carveout, {0, 100}));
+  return usage;
+}
+
+Result<Count> scratch_for(const Plan& plan) {
+  if (plan.usage.shared() <= plan.gpu.architecture.shared_per_block_opt_in) return 0;
+  if (const auto bytes = (Checked(plan.usage.shared()) * plan.grid.volume()).value()) return *bytes;
+  return bad_input(
+      fmt::format("{} for each of {} does not fit in 64 bits.", bytes_text(plan.usage.shared()),
+                  counted(plan.grid.volume(), "block")),
+      "shared");
+}
+
+}  // namespace
+
+std::optional<Count> Plan::idle_threads() const {
+  if (mapping) return total_threads - mapping->busy_threads();
+  return tensor() != nullptr && work.tileable() ? std::optional(total_threads) : std::nullopt;
+}
+
+bool Plan::holds(const Slot& slot) const {
+  return mapping && slot.block >= 0 && slot.block < mapping->blocks() &&
+         Dim3{usage.threads, mapping->passes(), mapping->items()}.holds(
+             {slot.thread, slot.pass, slot.item});
+}
+
+Result<Plan> make_plan(const Document& document, const Gpu& gpu, std::size_t launch,
+                       const std::optional<KernelResources>& compiled) {
+  Plan plan{.inputs = document.launches.at(launch),
+            .gpu = gpu,
+            .has_kernel = document.kernel.has_value(),
+            .compiled = compiled};
+  Reader reader;
+  for (const auto& [name, text] : document.names) {
+    auto value = reader.number("names", text, {});
+    if (!value) return bad_input(fmt::format("In {}: {}", name, value.error().message), "names");
+    reader.names[name] = *value;
+  }
+  ASSIGN_OR_RETURN(plan.buffers, plan_buffers(document, reader));
+  ASSIGN_OR_RETURN(plan.work, plan_block_work(plan.inputs, gpu.architecture, reader));
+  ASSIGN_OR_RETURN(plan.usage, read_usage(plan.inputs, plan.work.block.volume(),
+                                          compiled.value_or(KernelResources{}), reader));
+  plan.occupancy = occupancy_of(gpu.architecture, plan.usage);
+  RETURN_IF_ERROR(plan_grid(plan, reader));
+  if (plan.grid_typed || plan.tensor() != nullptr)
+    plan.waves = waves_of(gpu, plan.occupancy, plan.grid.volume());
+  ASSIGN_OR_RETURN(plan.scratch_bytes, scratch_for(plan));
+  plan.names = std::move(reader.names);
+  plan.readings = std::move(reader.readings);
+  plan.findings = findings_of(plan);
+  return plan;
+}
+
+std::string_view register_source(const Plan& plan) {
+  if (given(plan.inputs.registers)) return "typed";
+  return plan.compiled ? "compiler" : "default";
+}
+
+Result<Gpu> gpu_for(const Document& document, std::span<const Gpu> attached) {
+  if (!given(document.gpu)) return attached.empty() ? find_gpu(default_gpu) : attached.front();
+  const auto index = local_index(document.gpu);
+  if (index && *index < attached.size()) return attached[*index];
+  if (document.gpu_description) return *document.gpu_description;
+  if (!index) return in_field("gpu", find_gpu(document.gpu));
+  return unavailable(fmt::format("There is no GPU {}: this machine has {}, counted from 0.",
+                                 in_quotes(document.gpu), counted(std::ssize(attached), "GPU")));
+}
+
+}  // namespace gridlens

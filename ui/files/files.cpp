@@ -1,0 +1,48 @@
+#include "ui/files/files.h"
+
+#include <QFile>
+#include <QSaveFile>
+#include <QTextStream>
+
+#include <fmt/format.h>
+
+namespace gridlens::ui {
+namespace {
+
+constexpr Count max_file_bytes = Count{64} << 20;
+
+Result<std::string> read_text(const QString& path) {
+  QFile file(path);
+  if (!file.open(QIODevice::ReadOnly)) {
+    return bad_input(
+        fmt::format("Cannot open {}: {}.", path.toStdString(), file.errorString().toStdString()));
+  }
+  QTextStream stream(&file);
+  const QString text = stream.read(max_file_bytes);
+  if (!stream.atEnd()) {
+    return bad_input(fmt::format("{} is larger than {}, the limit for a document.",
+                                 path.toStdString(), bytes_text(max_file_bytes)));
+  }
+  return text.toStdString();
+}
+
+}  // namespace
+
+Result<> write_file(const QString& path, std::string_view bytes) {
+  QSaveFile file(path);
+  const auto size = static_cast<qint64>(bytes.size());
+  if (file.open(QIODevice::WriteOnly) && file.write(bytes.data(), size) == size && file.flush() &&
+      file.commit())
+    return {};
+  return unavailable(
+      fmt::format("Cannot write {}: {}.", path.toStdString(), file.errorString().toStdString()));
+}
+
+Result<SavedFile> open_document(const QString& path) {
+  ASSIGN_OR_RETURN(const std::string text, read_text(path));
+  auto file = parse_saved_file(text);
+  if (!file) file.error().message = fmt::format("{}: {}", path.toStdString(), file.error().message);
+  return file;
+}
+
+}  // namespace gridlens::ui
