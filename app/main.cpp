@@ -1,8 +1,45 @@
+#include <QApplication>
+#include <QIcon>
+#include <cstdio>
+
 #include "app/commands/command_line.h"
 #include "app/commands/request.h"
-namespace gridlens::app {
-Result<ExitStatus> export_command(const Request&) { return Done; }
-}  // namespace gridlens::app
-int main(int argc, char** argv) {
-  return gridlens::app::run_command_line(argc, argv, [](const std::string&) { return 0; });
+#include "ui/window/main_window.h"
+
+namespace {
+
+bool has_display() {
+  return !qEnvironmentVariableIsEmpty("DISPLAY") ||
+         !qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") ||
+         !qEnvironmentVariableIsEmpty("QT_QPA_PLATFORM");
+}
+
+int open_window(char** argv, const std::string& file) {
+  if (!has_display()) {
+    std::fputs(
+        "gridlens: There is no display for the window. The commands need none; see gridlens "
+        "--help.\n",
+        stderr);
+    return gridlens::app::Failed;
+  }
+  int argument_count = 1;
+  const QApplication application(argument_count, argv);
+  QApplication::setOrganizationName("gridlens");
+  QApplication::setApplicationName("gridlens");
+  QApplication::setStyle("Fusion");
+  QApplication::setWindowIcon(QIcon(":/icons/gridlens.svg"));
+  gridlens::ui::MainWindow window;
+  if (!file.empty()) window.open(QString::fromStdString(file));
+  window.show();
+  return QApplication::exec();
+}
+
+}  // namespace
+
+int main(int argc, char** argv) try {
+  return gridlens::app::run_command_line(
+      argc, argv, [argv](const std::string& file) { return open_window(argv, file); });
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "gridlens: %s\n", error.what());
+  return gridlens::app::Failed;
 }

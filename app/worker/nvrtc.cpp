@@ -68,6 +68,7 @@ Nvrtc::Nvrtc() : library_(find_nvrtc()) {
     if (!fs::exists(headers / "cuda_fp16.h")) continue;
     standing_options_.insert(standing_options_.end(),
                              {"-I" + headers.string(), "-I" + (headers / "cccl").string()});
+    has_headers_ = true;
     break;
   }
 }
@@ -77,7 +78,7 @@ Json Nvrtc::greeting() const {
   call("nvrtcGetNumSupportedArchs", &count);
   std::vector<int> capabilities(static_cast<std::size_t>(count));
   call("nvrtcGetSupportedArchs", capabilities.data());
-  return {{"nvrtc", version_}, {"path", library_.path().string()}, {"capabilities", capabilities}};
+  return {{"nvrtc", version_}, {"path", library_.path().string()}, {"headers", has_headers_}, {"capabilities", capabilities}};
 }
 
 std::string Nvrtc::output(void* program, const std::string& what) const {

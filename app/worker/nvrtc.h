@@ -20,6 +20,7 @@ class Nvrtc {
 
   Library library_;
   int version_ = 0;
+  bool has_headers_ = false;
   std::vector<std::string> standing_options_;
 };
 

@@ -105,7 +105,8 @@ std::string rounded(double value) {
   const double size = std::abs(value);
   if (size >= 99.95)
     return size < 9e18 ? grouped(std::llround(value)) : fmt::format("{:.0f}", value);
-  return size >= 0.001 ? fmt::format("{:.3g}", value) : fmt::format("{:.0f}", value);
+  if (size > 0 && size < 0.01) return "<0.01";
+  return fmt::format("{:.3g}", std::round(value * 100) / 100);
 }
 
 std::string bytes_text(Count bytes) {

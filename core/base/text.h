@@ -37,7 +37,7 @@ namespace gridlens {
 [[nodiscard]] std::string percent(double fraction);
 /// "12.4 µs", "3.05 ms"
 [[nodiscard]] std::string duration_text(double microseconds);
-/// Three significant digits, and never an exponent: "7.67", "1,250".
+/// Three digits or two decimals, and never an exponent: "0.03", "7.67", "1,250".
 [[nodiscard]] std::string rounded(double value);
 
 }  // namespace gridlens

@@ -80,9 +80,21 @@ Document with_kernel(Document document, const Document& built_in) {
   return document;
 }
 
+std::vector<SavedFile> examples() {
+  std::vector<SavedFile> files;
+  for (const EmbeddedFile& file : embedded_files()) {
+    if (!file.path.starts_with("examples/")) continue;
+    Document& document = files.emplace_back(parse_saved_file(file.text).value()).document;
+    const std::string mapping = document.launches.front().mapping;
+    if (!mapping.empty()) document = with_kernel(document, built_in_for(mapping));
+  }
+  return files;
+}
+
 Document without_kernel(Document document) {
   Document bare;
   bare.launches.front().mapping = document.launches.front().mapping;
+  bare.buffers.front().name = document.buffers.front().name;
   return with_kernel(std::move(document), bare);
 }
 

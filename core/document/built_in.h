@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "core/base/result.h"
-#include "core/document/document.h"
+#include "core/document/saved_file.h"
 
 namespace gridlens {
 
@@ -22,6 +22,9 @@ namespace gridlens {
 
 /// The document's launch and first buffer alone.
 [[nodiscard]] Document without_kernel(Document document);
+
+/// Every `resources/examples/*.gridlens`. One that names a mapping gets its built-in kernel.
+[[nodiscard]] std::vector<SavedFile> examples();
 
 /// Every header in `resources/kernels`.
 [[nodiscard]] Definitions built_in_headers();

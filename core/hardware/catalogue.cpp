@@ -144,6 +144,10 @@ Result<Gpu> find_gpu(std::string_view name) {
                   in_quotes(name), listed(nearest(key, aliases, 3), "and")));
 }
 
+std::string display_name(const Gpu& gpu) {
+  return std::ranges::count(known_gpus(), gpu.name, &Gpu::name) > 1 ? gpu.alias : short_name(gpu);
+}
+
 std::optional<std::size_t> local_index(std::string_view name) {
   const std::string text = lowered(trimmed(name));
   if (text == "local") return 0;

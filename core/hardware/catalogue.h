@@ -18,6 +18,9 @@ inline constexpr std::string_view default_gpu = "h100-sxm";
 /// a capability stands for its first model in the table.
 [[nodiscard]] Result<Gpu> find_gpu(std::string_view name);
 
+/// The short name, or the alias where several models share that name.
+[[nodiscard]] std::string display_name(const Gpu& gpu);
+
 /// The number in `local` or `local:N`, which name an attached GPU.
 [[nodiscard]] std::optional<std::size_t> local_index(std::string_view name);
 

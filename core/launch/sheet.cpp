@@ -90,7 +90,9 @@ std::vector<Patch> patches_of(const Division& division, const Region& region) {
       }
       bottom =
           clipped((unit_row + rows) * division.unit_height - division.row_offset, region.bottom);
-      patches.push_back({{x, y, right, bottom}, unit / division.period});
+      patches.push_back({{x, y, right, bottom},
+                         unit / division.period,
+                         static_cast<Count>((row_start + unit_col) / division.restart)});
       x = right;
     }
     y = bottom;

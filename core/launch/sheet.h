@@ -50,6 +50,7 @@ struct Division {
 struct Patch {
   Region cells;
   Count part = 0;
+  Count lap = 0;  ///< How often the part numbers have started again.
 };
 
 /// Merges parts until each is at least `width` by `height` cells, or for runs that are thinner

@@ -101,7 +101,7 @@ Figure waves_figure(const Plan& plan) {
   const Waves& waves = *plan.waves;
   return {
       "Waves",
-      waves.fractional() < 0.01 ? "<0.01" : rounded(waves.fractional()),
+      rounded(waves.fractional()),
       fmt::format("{} is {} full", waves.count() == 1 ? "the only one" : "the last",
                   percent(waves.last_fill())),
       {fmt::format("a wave = {} × {} = {}", counted(plan.gpu.sm_count, "SM"),

@@ -87,7 +87,7 @@ std::vector<Step> index_steps(const Plan& plan, const Slot& slot) {
   std::vector<Assignment> lines = plan.mapping->arithmetic().lines;
   for (const PlannedBuffer& buffer : plan.buffers) {
     if (!buffer.strides_by_shape || !plan.mapping->element_of(slot)) continue;
-    lines.push_back({"&" + buffer.name, offset_formula(plan, buffer)});
+    lines.push_back({buffer.name + "_offset", offset_formula(plan, buffer)});
   }
   Names names = slot_names(plan, slot);
   std::vector<Step> steps;

@@ -1,0 +1,39 @@
+# shellcheck shell=bash
+# Sourced by the other scripts. The names are Debian's and Ubuntu's.
+
+# shellcheck disable=SC2034
+build_packages=(
+  g++ cmake ninja-build mold
+  qt6-base-dev qt6-svg-dev qt6-qpa-plugins qt6-wayland libgl-dev libqcustomplot-dev
+  nlohmann-json3-dev libfmt-dev libcli11-dev fonts-inter fonts-dejavu-core
+)
+test_packages=(librapidcheck-dev)
+lint_packages=(clang-format-19 clang-tidy-19 shellcheck)
+fetch_packages=(python3-pip ca-certificates)
+
+# Installs whichever of the given packages are missing. Without apt it only lists them.
+install_packages() {
+  if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
+    echo "This system has no apt. Make sure that it has its versions of: $*" >&2
+    return
+  fi
+  local package missing=() as_root=()
+  for package in "$@"; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] ||
+      missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+
+  echo "Installing with apt: ${missing[*]}" >&2
+  if ((EUID != 0)); then
+    if ! command -v sudo >/dev/null; then
+      echo "That needs root, and there is no sudo. Install them as root, then try again." >&2
+      return 1
+    fi
+    as_root=(sudo)
+  fi
+  # One unreachable source should not stop packages that come from another.
+  "${as_root[@]}" apt-get update -qq >&2 || true
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+}

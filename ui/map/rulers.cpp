@@ -1,0 +1,71 @@
+#include <algorithm>
+
+#include "ui/map/layers.h"
+
+namespace gridlens::ui {
+namespace {
+
+constexpr int ruler_text_size = 11;
+
+/// Small steps are powers of two, to fall on warps and tiles. Large ones are round numbers.
+Count tick_step(double least_cells) {
+  Count step = 1;
+  while (real(step) < least_cells && step < 512) step *= 2;
+  if (real(step) >= least_cells) return step;
+  for (Count decade = 1000;; decade *= 10) {
+    for (const Count factor : {1, 2, 5}) {
+      if (real(decade * factor) >= least_cells || decade > max_count / 10) return decade * factor;
+    }
+  }
+}
+
+template <class Each>
+void for_each_tick(Count first, Count end, Count step, Each each) {
+  for (Wide at = ceil_div(first, step) * Wide{step}; at <= end; at += step)
+    each(static_cast<Count>(at));
+}
+
+/// A wrapped tensor's rows are labelled with their first element.
+QString row_label(const Mapping& mapping, Count row) {
+  return qs(grouped((Checked(row) * (mapping.wrapped() ? mapping.stack().cols : 1)).saturated()));
+}
+
+}  // namespace
+
+QString widest_row_label(const Mapping& mapping, const Region& sheet) {
+  QString label = row_label(mapping, sheet.bottom);
+  std::ranges::replace_if(label, [](QChar c) { return c.isDigit(); }, QChar('0'));
+  return label;
+}
+
+void add_rulers(Scene& scene, const MapContext& map) {
+  const Viewport& viewport = map.viewport;
+  const Region visible = viewport.visible();
+  const QRectF frame = viewport.frame();
+  const QRectF sheet = viewport.rect(visible) & frame;
+  const TextStyle style{map.theme.dim, ruler_text_size};
+  Lines ticks{{}, map.theme.hatch};
+  scene.begin("rulers");
+
+  // With a label for every cell, each stands at its cell's middle.
+  const QString plus = map.mapping.wrapped() ? "+" : "";
+  const double label_width = text_width(plus + qs(grouped(visible.right)), style);
+  const Count across = tick_step((label_width + 22) / viewport.cell_width());
+  for_each_tick(visible.left, visible.right - (across == 1 ? 1 : 0), across, [&](Count col) {
+    const double x = viewport.x(col) + (across == 1 ? viewport.cell_width() / 2 : 0);
+    if (x < frame.left() || x > frame.right() || x + label_width / 2 > scene.size.width()) return;
+    ticks.segments.emplace_back(x, sheet.top() - 4, x, sheet.top() - 1);
+    scene.add(Label{{x, sheet.top() - 12}, plus + qs(grouped(col)), style, Anchor::Middle});
+  });
+
+  const Count down = tick_step(30 / viewport.cell_height());
+  for_each_tick(visible.top, visible.bottom - (down == 1 ? 1 : 0), down, [&](Count row) {
+    const double y = viewport.y(row) + (down == 1 ? viewport.cell_height() / 2 : 0);
+    if (y < frame.top() || y > frame.bottom()) return;
+    ticks.segments.emplace_back(sheet.left() - 4, y, sheet.left() - 1, y);
+    scene.add(Label{{sheet.left() - 7, y}, row_label(map.mapping, row), style, Anchor::End});
+  });
+  scene.add(std::move(ticks));
+}
+
+}  // namespace gridlens::ui

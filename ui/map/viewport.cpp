@@ -1,0 +1,110 @@
+#include "ui/map/viewport.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace gridlens::ui {
+namespace {
+
+/// Left around the sheet, so that an idle strip of less than a pixel can be drawn wider.
+constexpr double sheet_margin = 6;
+constexpr double largest_fitted_cell = 72;
+constexpr double widest_stretched_cell = 40;
+
+double room(double pixels) { return std::max(pixels - 2 * sheet_margin, 1.0); }
+
+double fitting_scale(const QRectF& frame, const Region& cells) {
+  return std::min(room(frame.width()) / real(cells.width()),
+                  room(frame.height()) / real(cells.height()));
+}
+
+}  // namespace
+
+Count Viewport::Track::cell(double at) const {
+  Track moved = *this;
+  moved.shift((at - middle) / scale);
+  return moved.centre;
+}
+
+void Viewport::Track::shift(double cells) {
+  const double total = std::clamp(fraction + cells, -9e18, 9e18);
+  const double whole = std::floor(total);
+  centre = static_cast<Count>(
+      std::clamp<Wide>(Wide{centre} + static_cast<Count>(whole), -1, max_count - 1));
+  fraction = total - whole;
+}
+
+void Viewport::Track::keep_within(Count length, double pixels) {
+  const auto place = [&](Count from, double cells) {
+    centre = from;
+    fraction = 0;
+    shift(cells);
+  };
+  centre = std::clamp<Count>(centre, -1, length);
+  const double half = room(pixels) / 2 / scale;
+  if (real(length) <= 2 * half) {
+    place(length / 2, real(length % 2) / 2);
+  } else if (real(centre) + fraction < half) {
+    place(0, half);
+  } else if (real(length - centre) - fraction < half) {
+    place(length, -half);
+  }
+}
+
+Viewport::Viewport(const QRectF& frame, const Region& sheet, const Camera& camera)
+    : frame_(frame),
+      sheet_(sheet),
+      fit_scale_(std::min(fitting_scale(frame, sheet), largest_fitted_cell)),
+      scale_(std::clamp(camera.scale, fit_scale_, max_scale)) {
+  const auto track = [&](Count centre, double fraction, Count length, double middle,
+                         double pixels) {
+    const double stretched =
+        fit_scale_ < 4 ? std::min(0.3 * room(pixels) / real(length), widest_stretched_cell) : 0;
+    Track result{centre, std::clamp(fraction, 0.0, 1.0), std::max(scale_, stretched), middle};
+    result.keep_within(length, pixels);
+    return result;
+  };
+  across_ = track(camera.col, camera.col_fraction, sheet.right, frame.center().x(), frame.width());
+  down_ = track(camera.row, camera.row_fraction, sheet.bottom, frame.center().y(), frame.height());
+}
+
+QRectF Viewport::rect(const Region& cells) const {
+  return {QPointF(x(cells.left), y(cells.top)), QPointF(x(cells.right), y(cells.bottom))};
+}
+
+Region Viewport::visible() const {
+  return intersection(sheet_, {col_at(frame_.left()), row_at(frame_.top()),
+                               col_at(frame_.right()) + 1, row_at(frame_.bottom()) + 1});
+}
+
+Camera Viewport::camera_of(const Track& across, const Track& down, double scale) const {
+  if (scale <= fit_scale_) return {};
+  return {across.centre, down.centre, across.fraction, down.fraction, std::min(scale, max_scale)};
+}
+
+Camera Viewport::camera() const { return camera_of(across_, down_, scale_); }
+
+Camera Viewport::panned(QPointF pixels) const {
+  Track across = across_;
+  Track down = down_;
+  across.shift(-pixels.x() / across.scale);
+  down.shift(-pixels.y() / down.scale);
+  return camera_of(across, down, scale_);
+}
+
+Camera Viewport::zoomed(double factor, QPointF anchor) const {
+  const Viewport next(frame_, sheet_, {.scale = scale_ * factor});
+  Track across = across_;
+  Track down = down_;
+  across.shift((anchor.x() - across.middle) * (1 / across.scale - 1 / next.cell_width()));
+  down.shift((anchor.y() - down.middle) * (1 / down.scale - 1 / next.cell_height()));
+  return camera_of(across, down, next.scale_);
+}
+
+Camera Viewport::showing(const Region& cells) const {
+  const Track across{cells.left + cells.width() / 2, real(cells.width() % 2) / 2};
+  const Track down{cells.top + cells.height() / 2, real(cells.height() % 2) / 2};
+  return camera_of(across, down, fitting_scale(frame_, cells));
+}
+
+}  // namespace gridlens::ui

@@ -1,0 +1,118 @@
+#include <QGridLayout>
+
+#include <fmt/format.h>
+
+#include "core/plan/target.h"
+#include "core/plan/working.h"
+#include "ui/panels/panels.h"
+#include "ui/widgets/basics.h"
+#include "ui/widgets/field_widgets.h"
+
+namespace gridlens::ui {
+namespace {
+
+struct Fact {
+  const char* id;
+  const char* caption;
+  std::string (*value)(const Plan&, const Slot&);  ///< Empty where it does not apply.
+};
+
+std::string triple(Dim3 index) { return "(" + joined(index.axes(), ", ") + ")"; }
+
+std::string turn_text(const Plan& plan, const Slot& slot) {
+  std::vector<std::string> parts;
+  if (plan.mapping->passes() > 1)
+    parts.push_back(fmt::format("pass {} of 0–{}", slot.pass, plan.mapping->passes() - 1));
+  if (plan.mapping->items() > 1) parts.push_back(fmt::format("item {}", slot.item));
+  return fmt::format("{}", fmt::join(parts, ", "));
+}
+
+std::string element_fact(const Plan& plan, const Slot& slot) {
+  const std::string label = element_label(plan, plan.mapping->cell_of(slot));
+  if (!label.empty()) return label;
+  return plan.mapping->element_of({slot.block, slot.thread}) ? "none this turn" : "none: idle";
+}
+
+constexpr auto facts = std::to_array<Fact>({
+    {"selected-block", "blockIdx",
+     [](const Plan& plan, const Slot& slot) { return triple(plan.grid.index_of(slot.block)); }},
+    {"selected-thread", "threadIdx",
+     [](const Plan& plan, const Slot& slot) {
+       return triple(plan.work.block.index_of(slot.thread));
+     }},
+    {"selected-warp", "Warp, lane",
+     [](const Plan&, const Slot& slot) { return fmt::format("{}, {}", slot.warp(), slot.lane()); }},
+    {"selected-turn", "Loop", turn_text},
+    {"selected-element", "Element", element_fact},
+});
+
+QString working_html(const Plan& plan, const Slot& slot, const Theme& theme) {
+  QString html;
+  const auto add = [&](const std::string& rule, const std::string& outcome) {
+    html +=
+        QString(
+            R"(<div style="color:%1; margin-top:%2px">%3</div><div style="margin-left:14px">%4</div>)")
+            .arg(theme.dim.name(), html.isEmpty() ? "0" : "5", qs(rule).toHtmlEscaped(),
+                 qs(outcome).toHtmlEscaped());
+  };
+  for (const Step& step : index_steps(plan, slot)) {
+    const std::string value = std::to_string(step.value);
+    add(step.name + " = " + step.formula,
+        step.filled == value ? "= " + value : fmt::format("= {} =\u00a0{}", step.filled, value));
+  }
+  if (const std::string guard = failed_guard(plan, slot); !guard.empty())
+    add("if (" + guard + ")", "false: the guard stops it");
+  return html;
+}
+
+}  // namespace
+
+QWidget* make_inspector(Session& session) {
+  auto* panel = new QWidget;
+  QVBoxLayout* column = make_column(panel, {}, 6);
+  column->addWidget(make_label("SELECTED THREAD", "heading"));
+  QLabel* hint = make_paragraph("caption");
+  hint->setText(
+      "Click the map to see how a thread comes to its element. Scroll to zoom in to single "
+      "threads.");
+  column->addWidget(hint);
+
+  auto* details = new QWidget;
+  column->addWidget(details);
+  auto* grid = new QGridLayout(details);
+  grid->setContentsMargins(0, 0, 0, 0);
+  grid->setVerticalSpacing(4);
+  grid->setColumnStretch(1, 1);
+  std::vector<std::pair<QLabel*, QLabel*>> rows;
+  for (const Fact& fact : facts) {
+    const auto [caption, value] =
+        rows.emplace_back(make_label(fact.caption, "caption"), make_paragraph());
+    value->setObjectName(fact.id);
+    value->setAlignment(Qt::AlignRight);
+    grid->addWidget(caption, static_cast<int>(rows.size()), 0);
+    grid->addWidget(value, static_cast<int>(rows.size()), 1);
+  }
+  QLabel* working = make_paragraph("code");
+  working->setObjectName("selected-formula");
+  working->setTextFormat(Qt::RichText);
+  QFrame* card = make_frame("card");
+  make_column(card, {8, 8, 6, 8}, 0)->addWidget(working);
+  grid->addWidget(card, static_cast<int>(rows.size()) + 1, 0, 1, 2);
+
+  const auto refresh = [&session, hint, details, rows, working] {
+    const auto& slot = session.view().selection;
+    hint->setVisible(!slot);
+    details->setVisible(slot.has_value());
+    if (!slot) return;
+    for (std::size_t i = 0; i < rows.size(); ++i) {
+      show_text(*rows[i].second, qs(facts.at(i).value(session.plan(), *slot)));
+      rows[i].first->setVisible(!rows[i].second->text().isEmpty());
+    }
+    working->setText(working_html(session.plan(), *slot, session.theme()));
+  };
+  on_look(session, panel, refresh);
+  QObject::connect(&session, &Session::appearance_changed, panel, refresh);
+  return panel;
+}
+
+}  // namespace gridlens::ui

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <QWidget>
+
+#include "ui/session/session.h"
+
+namespace gridlens::ui {
+
+/// Left: the problem, the launch and the resources.
+[[nodiscard]] QWidget* make_input_panel(Session& session);
+/// Top: the headline figures, each of which opens its working.
+[[nodiscard]] QWidget* make_summary_bar(Session& session);
+/// Right: the selected thread and how it comes to its element.
+[[nodiscard]] QWidget* make_inspector(Session& session);
+/// Right: the findings, each with its fixes.
+[[nodiscard]] QWidget* make_findings_panel(Session& session);
+/// Right: the run in progress, or the last one.
+[[nodiscard]] QWidget* make_run_panel(Session& session);
+
+/// The pickers that need more than one field.
+[[nodiscard]] QWidget* make_kernel_picker(Session& session);
+[[nodiscard]] QWidget* make_mapping_picker(Session& session);
+[[nodiscard]] QWidget* make_gpu_picker(Session& session);
+[[nodiscard]] QWidget* make_block_slider(Session& session);
+
+}  // namespace gridlens::ui

@@ -1,0 +1,149 @@
+#include <QSlider>
+
+#include <fmt/format.h>
+
+#include "core/document/built_in.h"
+#include "core/findings/rules.h"
+#include "core/hardware/catalogue.h"
+#include "core/launch/grid.h"
+#include "ui/panels/panels.h"
+#include "ui/widgets/basics.h"
+#include "ui/widgets/field_widgets.h"
+
+namespace gridlens::ui {
+namespace {
+
+/// Switches to a built-in's mapping, with or without its kernel. A block and a grid that were made
+/// for another mapping would mislead, so they start afresh.
+void adopt(Session& session, const Document& built_in, bool kernel_too) {
+  const Launch& model = built_in.launches.front();
+  Document next = session.document();
+  if (mapping_name(session.plan().work.kind) != model.mapping) {
+    const bool reshape = session.plan().work.kind == MappingKind::Tiled ||
+                         model.mapping == mapping_name(MappingKind::Tiled);
+    next =
+        edited(next, {{"mapping", model.mapping}, {"grid", ""}, {"tile", ""}, {"thread-tile", ""}},
+               session.view().focus);
+    if (reshape) next = edited(next, {{"block", model.block}}, session.view().focus);
+  }
+  if (kernel_too) next = with_kernel(next, built_in);
+  if (kernel_too && !given(next.shape)) next.shape = built_in.shape;
+  session.replace(next, kernel_too ? "Choose kernel" : "Choose mapping");
+}
+
+class SteadySlider : public QSlider {
+ public:
+  SteadySlider() : QSlider(Qt::Horizontal) {}
+
+ protected:
+  void wheelEvent(QWheelEvent* event) override { event->ignore(); }
+};
+
+QString gpu_text(const Gpu& gpu, bool attached) {
+  return qs(fmt::format("{} · {}{}", attached ? short_name(gpu) : display_name(gpu),
+                        gpu.sm_count > 0 ? counted(gpu.sm_count, "SM") : "any SM count",
+                        attached ? " · attached" : ""));
+}
+
+}  // namespace
+
+QWidget* make_kernel_picker(Session& session) {
+  QComboBox* combo = make_combo();
+  combo->setObjectName("kernel");
+  for (const Document& built_in : built_in_kernels()) {
+    const Kernel kernel = built_in.kernel.value_or(Kernel{});
+    combo->addItem(qs(kernel.label), qs(kernel.id));
+  }
+  combo->addItem("None: the launch alone", "none");
+  QObject::connect(combo, &QComboBox::activated, combo, [&session, combo] {
+    if (const auto built_in = find_built_in(combo->currentData().toString().toStdString())) {
+      adopt(session, *built_in, true);
+    } else {
+      session.replace(without_kernel(session.document()), "Remove kernel");
+    }
+  });
+  on_change(session, combo, [&session, combo] {
+    const auto& kernel = session.document().kernel;
+    combo->setPlaceholderText(kernel ? qs(kernel->label) : "");
+    combo->setCurrentIndex(combo->findData(kernel ? qs(kernel->id) : "none"));
+  });
+  return combo;
+}
+
+QWidget* make_mapping_picker(Session& session) {
+  QComboBox* combo = make_combo();
+  combo->setObjectName("mapping");
+  combo->setToolTip("How threads are laid over the tensor. Each has its built-in kernel.");
+  combo->addItems({"Flat", "Grid-stride", "Tiled", "Row"});
+  QObject::connect(combo, &QComboBox::activated, combo, [&session](int index) {
+    adopt(session, built_in_for(mapping_name(static_cast<MappingKind>(index))),
+          session.document().kernel.has_value());
+  });
+  on_change(session, combo, [&session, combo] {
+    combo->setCurrentIndex(static_cast<int>(session.plan().work.kind));
+  });
+  return combo;
+}
+
+QWidget* make_gpu_picker(Session& session) {
+  auto* combo = named(new QComboBox, "gpu", "GPU");
+  combo->setMaxVisibleItems(24);
+  combo->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+  combo->setMinimumContentsLength(22);
+  for (const Gpu& gpu : known_gpus()) combo->addItem(gpu_text(gpu, false), qs(gpu.alias));
+  QObject::connect(combo, &QComboBox::activated, combo, [&session, combo] {
+    const std::string name = combo->currentData().toString().toStdString();
+    Document next = edited(session.document(), {{"gpu", name}});
+    if (const auto index = local_index(name))
+      next.gpu_description = session.runner().attached()[*index];
+    session.replace(next, "Choose GPU");
+  });
+  on_change(session, combo, [&session, combo] {
+    const auto attached = session.runner().attached();
+    for (int i = 0; i < std::ssize(attached); ++i) {
+      const QString name = QString("local:%1").arg(i);
+      if (combo->findData(name) < 0) combo->insertItem(i, gpu_text(attached[i], true), name);
+    }
+    const Gpu& gpu = session.plan().gpu;
+    const std::size_t local = local_index(session.document().gpu).value_or(0);
+    combo->setPlaceholderText(gpu_text(gpu, false));
+    combo->setCurrentIndex(local < attached.size() && attached[local] == gpu
+                               ? static_cast<int>(local)
+                               : combo->findData(qs(gpu.alias)));
+  });
+  return combo;
+}
+
+QWidget* make_block_slider(Session& session) {
+  auto* slider = named(new SteadySlider, "block-slider", "Warps per block");
+  slider->setRange(1, 32);
+  slider->setPageStep(4);
+  // The block's shape is taken when a drag starts, so that passing through small sizes keeps it.
+  auto shape = std::make_shared<std::optional<Dim3>>();
+  QObject::connect(slider, &QSlider::sliderPressed, slider,
+                   [&session, shape] { *shape = session.plan().work.block; });
+  QObject::connect(slider, &QSlider::sliderReleased, slider, [&session, shape] {
+    shape->reset();
+    session.end_gesture();
+  });
+  QObject::connect(slider, &QSlider::valueChanged, slider, [&session, shape](int warps) {
+    const Plan& plan = session.plan();
+    Dim3 block = shape->value_or(plan.work.block);
+    if (plan.work.kind == MappingKind::Tiled && block == Dim3{warp_size}) block.y = 2;
+    session.edit(block_settings(plan, resized_block(block, warps * warp_size)), "Drag block size");
+  });
+  on_change(session, slider, [&session, slider] {
+    const QSignalBlocker quiet(slider);
+    slider->setValue(static_cast<int>(
+        std::min<Count>(session.plan().occupancy.warps_per_block, slider->maximum())));
+  });
+
+  auto* holder = new QWidget;
+  QHBoxLayout* row = make_row(holder, {}, 6);
+  row->addWidget(make_label("32", "caption"));
+  row->addWidget(slider, 1);
+  row->addWidget(make_label("1024", "caption"));
+  return holder;
+}
+
+}  // namespace gridlens::ui

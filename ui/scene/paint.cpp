@@ -1,0 +1,158 @@
+#include <QFontMetricsF>
+#include <QGlyphRun>
+#include <QPainter>
+#include <QRawFont>
+#include <cmath>
+#include <ranges>
+
+#include "ui/scene/scene.h"
+
+namespace gridlens::ui {
+namespace {
+
+QFont font_of(const TextStyle& style) { return text_font(style.size, style.bold, style.mono); }
+
+class ShapePainter {
+ public:
+  explicit ShapePainter(QPainter& painter)
+      : painter_(painter), scale_(painter.deviceTransform().m11()) {}
+
+  void operator()(const Box& box) {
+    if (box.radius == 0 && !box.stroke.isValid()) {
+      painter_.fillRect(box.rect, box.fill);  // Snaps to pixels, so neighbours leave no seam.
+      return;
+    }
+    const double inset = box.stroke.isValid() ? box.stroke_width / 2 : 0;
+    const QRectF whole(QPointF(snapped(box.rect.left()), snapped(box.rect.top())),
+                       QPointF(snapped(box.rect.right()), snapped(box.rect.bottom())));
+    painter_.setRenderHint(QPainter::Antialiasing);
+    painter_.setPen(box.stroke.isValid() ? QPen(box.stroke, box.stroke_width) : QPen(Qt::NoPen));
+    painter_.setBrush(box.fill.isValid() ? QBrush(box.fill) : QBrush());
+    painter_.drawRoundedRect(whole.adjusted(inset, inset, -inset, -inset), box.radius, box.radius);
+    painter_.setRenderHint(QPainter::Antialiasing, false);
+  }
+
+  void operator()(const Hatch& hatch) {
+    if (hatch.colour != hatch_colour_) {
+      hatch_colour_ = hatch.colour;
+      hatch_ = hatch_brush(hatch.colour);
+    }
+    painter_.fillRect(hatch.rect, hatch_);
+  }
+
+  void operator()(const Lines& lines) {
+    const double width = std::max(snapped(lines.width), 1 / scale_);
+    for (const QLineF& line : lines.segments) {
+      if (line.dx() == 0 || line.dy() == 0) {
+        const QRectF span = QRectF(line.p1(), line.p2()).normalized();
+        painter_.fillRect(QRectF(snapped(span.left() - width / 2), snapped(span.top() - width / 2),
+                                 snapped(span.right()) - snapped(span.left()) + width,
+                                 snapped(span.bottom()) - snapped(span.top()) + width),
+                          lines.colour);
+        continue;
+      }
+      painter_.setRenderHint(QPainter::Antialiasing);
+      painter_.setPen(QPen(lines.colour, lines.width));
+      painter_.drawLine(line);
+      painter_.setRenderHint(QPainter::Antialiasing, false);
+    }
+  }
+
+  void operator()(const Label& label) {
+    const double shift =
+        label.anchor == Anchor::Start
+            ? 0
+            : text_width(label.text, label.style) / (label.anchor == Anchor::Middle ? 2 : 1);
+    painter_.setFont(font_of(label.style));
+    painter_.setPen(label.style.colour);
+    painter_.drawText(label.at + QPointF(-shift, baseline_drop(label.style)), label.text);
+  }
+
+  void operator()(const Numerals& numerals) {
+    const QRawFont font = QRawFont::fromFont(font_of(numerals.style));
+    QString ascii;
+    for (char16_t c = 0; c < 128; ++c) ascii += QChar(std::max<char16_t>(c, u' '));
+    const QList<quint32> glyph_of = font.glyphIndexesForString(ascii);
+    const QList<QPointF> advance_of = font.advancesForGlyphIndexes(glyph_of);
+    QList<quint32> glyphs;
+    QList<QPointF> positions;
+    for (const auto& [centre, text] : numerals.items) {
+      double width = 0;
+      for (const QChar c : text) width += advance_of.value(c.unicode()).x();
+      QPointF at(snapped(centre.x() - width / 2), centre.y() + baseline_drop(numerals.style));
+      for (const QChar c : text) {
+        glyphs.append(glyph_of.value(c.unicode()));
+        positions.append(at);
+        at += advance_of.value(c.unicode());
+      }
+    }
+    QGlyphRun run;
+    run.setRawFont(font);
+    run.setGlyphIndexes(glyphs);
+    run.setPositions(positions);
+    painter_.setPen(numerals.style.colour);
+    painter_.drawGlyphRun({}, run);
+  }
+
+  void operator()(const Plot& plot) {
+    painter_.drawPixmap(plot.frame.toRect().topLeft(), plot_pixmap(plot, scale_));
+  }
+
+ private:
+  [[nodiscard]] double snapped(double position) const {
+    return std::round(position * scale_) / scale_;
+  }
+
+  [[nodiscard]] QBrush hatch_brush(const QColor& colour) const {
+    const int size = qRound(hatch_pitch * scale_);
+    QImage tile(size, size, QImage::Format_ARGB32_Premultiplied);
+    tile.fill(Qt::transparent);
+    QPainter painter(&tile);
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(QPen(colour, scale_));
+    for (const int start : {0, size, 2 * size})
+      painter.drawLine(start + size, -size, start - 2 * size, 2 * size);
+    painter.end();
+    QBrush brush(tile);
+    brush.setTransform(QTransform::fromScale(1 / scale_, 1 / scale_));
+    return brush;
+  }
+
+  QPainter& painter_;
+  double scale_;
+  QColor hatch_colour_;
+  QBrush hatch_;
+};
+
+}  // namespace
+
+const Hotspot* Scene::hotspot_at(QPointF point) const {
+  const auto found = std::find_if(hotspots.rbegin(), hotspots.rend(),
+                                  [&](const Hotspot& each) { return each.rect.contains(point); });
+  return found == hotspots.rend() ? nullptr : &*found;
+}
+
+double text_width(const QString& text, const TextStyle& style) {
+  return QFontMetricsF(font_of(style)).horizontalAdvance(text);
+}
+
+void paint(const Scene& scene, QPainter& painter) {
+  if (scene.background.isValid()) painter.fillRect(QRectF({}, scene.size), scene.background);
+  ShapePainter shape_painter(painter);
+  for (const Group& group : scene.groups) {
+    painter.save();
+    if (group.clip) painter.setClipRect(group.clip->toAlignedRect(), Qt::IntersectClip);
+    for (const Shape& shape : group.shapes) std::visit(shape_painter, shape);
+    painter.restore();
+  }
+}
+
+QImage to_image(const Scene& scene, double scale) {
+  QImage image((scene.size * scale).toSize(), QImage::Format_RGB32);
+  QPainter painter(&image);
+  painter.scale(scale, scale);
+  paint(scene, painter);
+  return image;
+}
+
+}  // namespace gridlens::ui

@@ -1,0 +1,131 @@
+#include "ui/scene/parts.h"
+
+#include <QFontMetricsF>
+
+namespace gridlens::ui {
+namespace {
+
+constexpr int chip_text_size = 11;
+constexpr double swatch_size = 11;
+
+void add_swatch(Scene& scene, const Theme& theme, const QRectF& rect, const QColor& colour,
+                LegendEntry::Mark mark) {
+  using enum LegendEntry::Mark;
+  if (mark == Hatched) add_hatched(scene, theme, rect, colour);
+  if (mark == Fill) scene.add(Box{rect, colour});
+  if (mark == Outline) scene.add(Box{rect, {}, colour, 0, 2});
+  if (mark == Dot) scene.add(Box{rect.adjusted(2, 2, -2, -2), colour, {}, 4});
+}
+
+}  // namespace
+
+QString elided(const QString& text, const TextStyle& style, double width) {
+  return QFontMetricsF(text_font(style.size, style.bold, style.mono))
+      .elidedText(text, Qt::ElideRight, width);
+}
+
+double add_paragraph(Scene& scene, const QRectF& area, const QString& text,
+                     const TextStyle& style) {
+  const double leading = std::round(style.size * 1.4);
+  double y = area.top();
+  QString line;
+  const auto finish_line = [&] {
+    scene.add(Label{{area.left(), y + leading / 2}, elided(line, style, area.width() + 1), style});
+    y += leading;
+  };
+  const bool one_line = text_width(text, style) <= area.width();
+  for (const QString& word : one_line ? QStringList{text} : text.split(' ')) {
+    const QString longer = line.isEmpty() ? word : line + ' ' + word;
+    const bool fits = line.isEmpty() || text_width(longer, style) <= area.width();
+    if (!fits) finish_line();
+    line = fits ? longer : word;
+  }
+  if (!line.isEmpty()) finish_line();
+  return y;
+}
+
+double add_heading(Scene& scene, const SceneInput& input, const QRectF& area,
+                   std::string_view title, std::string_view detail) {
+  const double y = add_paragraph(scene, area, qs(title), {input.theme.text, 14, true});
+  return add_paragraph(scene, QRectF(area.left(), y, area.width(), 0), qs(detail),
+                       {input.theme.dim});
+}
+
+void add_notice(Scene& scene, const SceneInput& input, std::string_view title,
+                std::string_view detail) {
+  const double width = std::min(380.0, input.frame.width() - 32);
+  scene.begin("notice");
+  add_heading(scene, input, QRectF(input.frame.center() - QPointF(width / 2, 50), QSizeF(width, 0)),
+              title, detail);
+}
+
+double chip_width(const QString& text) { return text_width(text, {{}, chip_text_size, true}) + 10; }
+
+void add_chip(Scene& scene, const Theme& theme, QPointF left_centre, const QString& text) {
+  QColor plate = theme.canvas;
+  plate.setAlpha(230);
+  scene.add(Box{QRectF(left_centre - QPointF(0, 8), QSizeF(chip_width(text), 16)), plate, {}, 4});
+  scene.add(Label{left_centre + QPointF(5, 0), text, {theme.text, chip_text_size, true}});
+}
+
+double button_width(const Fix& fix) { return text_width(qs(fix.label), {}) + 20; }
+
+double add_button(Scene& scene, const SceneInput& input, QPointF top_left, const Fix& fix) {
+  if (!input.interactive) return 0;
+  const Theme& theme = input.theme;
+  const QRectF rect(top_left, QSizeF(button_width(fix), 26));
+  scene.add(Box{rect, theme.wash(theme.accent, input.hovers(rect) ? 0.24 : 0.1), theme.accent, 5});
+  scene.add(Label{rect.center(), qs(fix.label), {theme.accent}, Anchor::Middle});
+  scene.hotspots.push_back({rect, qs(fix.label), fix});
+  return rect.width();
+}
+
+void add_tip(Scene& scene, const SceneInput& input, const std::vector<std::string>& lines) {
+  if (!input.pointer) return;
+  constexpr double leading = 17;
+  const Theme& theme = input.theme;
+  const auto style_of = [&](std::size_t line) {
+    return line == 0 ? TextStyle{theme.text, 12, true} : TextStyle{theme.dim};
+  };
+  QRectF rect(*input.pointer + QPointF(14, 16), QSizeF(0, leading * real(std::ssize(lines)) + 10));
+  for (std::size_t i = 0; i < lines.size(); ++i)
+    rect.setWidth(std::max(rect.width(), text_width(qs(lines[i]), style_of(i)) + 16));
+  if (rect.right() > input.frame.right())
+    rect.moveLeft(std::max(input.frame.left(), input.frame.right() - rect.width() - 2));
+  if (rect.bottom() > input.frame.bottom()) rect.moveBottom(input.pointer->y() - 10);
+  scene.begin("tip");
+  scene.add(Box{rect, theme.canvas, theme.hatch, 5});
+  QPointF at = rect.topLeft() + QPointF(8, 5 + leading / 2);
+  for (std::size_t i = 0; i < lines.size(); ++i, at.ry() += leading)
+    scene.add(Label{at, qs(lines[i]), style_of(i)});
+}
+
+void add_hatched(Scene& scene, const Theme& theme, const QRectF& rect, const QColor& colour) {
+  scene.add(Box{rect, theme.wash(colour, 0.16)});
+  scene.add(Hatch{rect, colour});
+}
+
+void add_legend(Scene& scene, const Theme& theme, const QRectF& area,
+                const std::vector<LegendEntry>& entries) {
+  scene.begin("legend");
+  const TextStyle style{theme.dim, 11};
+  QPointF at = area.topLeft() + QPointF(0, legend_line_height / 2);
+  for (const LegendEntry& entry : entries) {
+    const double swatches =
+        entry.colours.empty() ? 0 : swatch_size * real(std::ssize(entry.colours)) + 5;
+    const QString text = elided(qs(entry.text), style, area.width() - swatches);
+    const double width = swatches + text_width(text, style);
+    if (at.x() > area.left() && at.x() + width > area.right())
+      at = {area.left(), at.y() + legend_line_height};
+    if (at.y() > area.bottom()) return;
+    QRectF swatch(at - QPointF(0, swatch_size / 2), QSizeF(swatch_size, swatch_size));
+    for (const QColor& colour : entry.colours) {
+      add_swatch(scene, theme, swatch, colour, entry.mark);
+      swatch.translate(swatch_size, 0);
+    }
+    scene.add(Label{at + QPointF(swatches, 0), text, style});
+    at.rx() += width + 16;
+  }
+}
+
+}  // namespace gridlens::ui

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "ui/scene/scene.h"
+
+// Pieces that several scenes are built from.
+
+namespace gridlens::ui {
+
+[[nodiscard]] QString elided(const QString& text, const TextStyle& style, double width);
+
+/// Wraps text into lines from the top of `area`, and gives the y below the last.
+double add_paragraph(Scene& scene, const QRectF& area, const QString& text, const TextStyle& style);
+
+/// A bold line with a dim paragraph under it. Gives the y below them.
+double add_heading(Scene& scene, const SceneInput& input, const QRectF& area,
+                   std::string_view title, std::string_view detail);
+
+/// Stands in for a picture that cannot be drawn.
+void add_notice(Scene& scene, const SceneInput& input, std::string_view title,
+                std::string_view detail);
+
+/// A label on a small plate, so that it reads over any fill.
+void add_chip(Scene& scene, const Theme& theme, QPointF left_centre, const QString& text);
+[[nodiscard]] double chip_width(const QString& text);
+
+/// Draws nothing in a figure. Gives the button's width.
+double add_button(Scene& scene, const SceneInput& input, QPointF top_left, const Fix& fix);
+[[nodiscard]] double button_width(const Fix& fix);
+
+/// Lines of text beside the pointer, kept within the frame.
+void add_tip(Scene& scene, const SceneInput& input, const std::vector<std::string>& lines);
+
+/// A box that is paid for and not used.
+void add_hatched(Scene& scene, const Theme& theme, const QRectF& rect, const QColor& colour);
+
+struct LegendEntry {
+  enum class Mark : std::uint8_t { Fill, Hatched, Outline, Dot, None };
+  std::string text;
+  std::vector<QColor> colours;
+  Mark mark = Mark::Fill;
+};
+
+inline constexpr double legend_line_height = 18;
+
+/// Flows entries from the top left of `area`, and leaves out those that do not fit.
+void add_legend(Scene& scene, const Theme& theme, const QRectF& area,
+                const std::vector<LegendEntry>& entries);
+
+}  // namespace gridlens::ui

@@ -1,0 +1,107 @@
+#include "ui/scene/plot.h"
+
+#include <QBuffer>
+#include <QSvgGenerator>
+#include <deque>
+
+#include <qcustomplot.h>
+
+#include "ui/theme/theme.h"
+
+namespace gridlens::ui {
+namespace {
+
+constexpr std::size_t cached_pixmaps = 8;
+
+void set_axis(QCPAxis& axis, const Plot::Axis& values, const Plot& plot) {
+  const auto ticker = QSharedPointer<QCPAxisTickerText>::create();
+  for (const auto& [position, label] : values.ticks) ticker->addTick(position, label);
+  axis.setTicker(ticker);
+  axis.setRange(values.low, values.high);
+  axis.setBasePen(QPen(plot.grid));
+  axis.setTickPen(Qt::NoPen);
+  axis.setSubTicks(false);
+  axis.setTickLabelPadding(7);
+  axis.setTickLabelFont(text_font(11));
+  axis.setTickLabelColor(plot.labels);
+  axis.grid()->setPen(QPen(plot.grid));
+  axis.grid()->setZeroLinePen(Qt::NoPen);
+}
+
+/// One hidden widget draws every plot, since making one takes longer than a frame.
+class Plotter : public QObject {
+ public:
+  static Plotter& instance() {
+    static QPointer<Plotter> plotter;
+    if (plotter == nullptr) {
+      plotter = new Plotter;
+      qAddPostRoutine([] { delete plotter; });
+    }
+    return *plotter;
+  }
+
+  void draw(const Plot& plot, QCPPainter& painter) {
+    const QRect frame = plot.frame.toRect();
+    const QRect area = plot.area().toRect();
+    widget_.axisRect()->setMargins({area.left() - frame.left(), area.top() - frame.top(),
+                                    frame.right() - area.right(), frame.bottom() - area.bottom()});
+    set_axis(*widget_.xAxis, plot.x, plot);
+    set_axis(*widget_.yAxis, plot.y, plot);
+    QCPGraph& graph = *widget_.graph();
+    graph.data()->clear();
+    for (const QPointF& point : plot.points) graph.addData(point.x(), point.y());
+    QColor fill = plot.curve;
+    fill.setAlpha(36);
+    graph.setPen(QPen(plot.curve, 1.5));
+    graph.setBrush(fill);
+    painter.setMode(QCPPainter::pmNoCaching);
+    widget_.toPainter(&painter, frame.width(), frame.height());
+  }
+
+  struct Rendered {
+    Plot plot;
+    double scale;
+    QPixmap pixmap;
+  };
+  std::deque<Rendered> recent;
+
+ private:
+  Plotter() {
+    widget_.setBackground(QBrush(Qt::NoBrush));
+    widget_.axisRect()->setAutoMargins(QCP::msNone);
+    widget_.addGraph()->setLineStyle(QCPGraph::lsStepRight);
+  }
+
+  QCustomPlot widget_;
+};
+
+}  // namespace
+
+QPixmap plot_pixmap(const Plot& plot, double scale) {
+  Plotter& plotter = Plotter::instance();
+  for (const Plotter::Rendered& rendered : plotter.recent) {
+    if (rendered.plot == plot && rendered.scale == scale) return rendered.pixmap;
+  }
+  QPixmap pixmap((plot.frame.size() * scale).toSize());
+  pixmap.setDevicePixelRatio(scale);
+  pixmap.fill(Qt::transparent);
+  QCPPainter painter(&pixmap);
+  plotter.draw(plot, painter);
+  painter.end();
+  plotter.recent.push_front({plot, scale, pixmap});
+  if (plotter.recent.size() > cached_pixmaps) plotter.recent.pop_back();
+  return pixmap;
+}
+
+QByteArray plot_svg(const Plot& plot) {
+  QBuffer buffer;
+  QSvgGenerator generator;
+  generator.setOutputDevice(&buffer);
+  QCPPainter painter(&generator);
+  painter.setMode(QCPPainter::pmVectorized);
+  Plotter::instance().draw(plot, painter);
+  painter.end();
+  return buffer.data();
+}
+
+}  // namespace gridlens::ui

@@ -1,0 +1,116 @@
+#pragma once
+
+#include <QLineF>
+#include <QPolygonF>
+#include <functional>
+#include <optional>
+#include <variant>
+#include <vector>
+
+#include "core/document/view_state.h"
+#include "core/plan/plan.h"
+#include "ui/scene/plot.h"
+#include "ui/theme/theme.h"
+
+// A scene is a picture as data. The screen and every export format draw the same one. A colour
+// that is not valid means "none".
+
+namespace gridlens::ui {
+
+struct Box {
+  QRectF rect;
+  QColor fill;
+  QColor stroke;
+  double radius = 0;
+  double stroke_width = 1;
+};
+
+struct Hatch {
+  QRectF rect;
+  QColor colour;
+};
+
+inline constexpr int hatch_pitch = 6;
+
+struct Lines {
+  std::vector<QLineF> segments;
+  QColor colour;
+  double width = 1;
+};
+
+struct TextStyle {
+  QColor colour;
+  int size = 12;
+  bool bold = false;
+  bool mono = false;
+};
+
+enum class Anchor : std::uint8_t { Start, Middle, End };
+
+/// One line of text, centred on `at` from top to bottom.
+struct Label {
+  QPointF at;
+  QString text;
+  TextStyle style;
+  Anchor anchor = Anchor::Start;
+};
+
+/// Many short ASCII labels of one style, each centred on its point. They are drawn in one go.
+struct Numerals {
+  std::vector<std::pair<QPointF, QString>> items;
+  TextStyle style;
+};
+
+using Shape = std::variant<Box, Hatch, Lines, Label, Numerals, Plot>;
+
+struct Group {
+  QString name;
+  std::optional<QRectF> clip;
+  std::vector<Shape> shapes;
+};
+
+/// A part of the picture that answers a click, by editing the document, the view, or both.
+struct Hotspot {
+  QRectF rect;
+  QString name;
+  std::optional<Fix> edit;
+  std::function<void(ViewState&)> look;
+};
+
+struct Scene {
+  QSizeF size;
+  QColor background;
+  std::vector<Group> groups;
+  std::vector<Hotspot> hotspots;
+
+  /// Later shapes go into this group.
+  void begin(const QString& name, std::optional<QRectF> clip = {}) {
+    groups.push_back({name, clip, {}});
+  }
+  void add(Shape shape) { groups.back().shapes.push_back(std::move(shape)); }
+  /// The topmost one there; null if there is none.
+  [[nodiscard]] const Hotspot* hotspot_at(QPointF point) const;
+};
+
+/// Everything that a scene is a function of.
+struct SceneInput {
+  const Document& document;
+  const Plan& plan;
+  const ViewState& view;
+  const Theme& theme;
+  QRectF frame;
+  bool interactive = false;  ///< A figure leaves out buttons and hints.
+  std::optional<QPointF> pointer;
+
+  [[nodiscard]] bool hovers(const QRectF& rect) const { return pointer && rect.contains(*pointer); }
+};
+
+[[nodiscard]] double text_width(const QString& text, const TextStyle& style);
+/// How far below a label's point its baseline lies.
+[[nodiscard]] inline double baseline_drop(const TextStyle& style) { return 0.36 * style.size; }
+
+void paint(const Scene& scene, QPainter& painter);
+[[nodiscard]] QImage to_image(const Scene& scene, double scale);
+[[nodiscard]] QByteArray to_svg(const Scene& scene, double scale = 1);
+
+}  // namespace gridlens::ui

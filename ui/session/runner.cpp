@@ -1,0 +1,73 @@
+#include "ui/session/runner.h"
+
+namespace gridlens::ui {
+
+Runner::Runner(const std::string& worker_command) : host_(worker_command) { find_gpus(); }
+
+Runner::~Runner() {
+  // One job may be waiting for a lock that another holds, so all stop before any is waited for.
+  for (Background* jobs : {&searches_, &compiles_, &runs_}) jobs->stop();
+}
+
+void Runner::find_gpus() {
+  searches_.start([this](const std::stop_token& stop) { return host_.attached(stop); },
+                  [this](const Result<Attached>& found) {
+                    search_ = found;
+                    emit facts_changed();
+                  });
+}
+
+std::span<const Gpu> Runner::attached() const {
+  return search_ && *search_ ? std::span<const Gpu>((*search_)->gpus) : std::span<const Gpu>();
+}
+
+void Runner::compile(const std::optional<CompileJob>& job) {
+  if (job == job_) return;
+  job_ = job;
+  compiling_ = job.has_value();
+  compile_problem_.clear();
+  if (!job) {
+    compiles_.stop();
+    resources_.reset();
+    return;
+  }
+  compiles_.start(
+      [this, job = *job](const std::stop_token& stop) { return compiler_.compile(job, stop); },
+      [this](const Result<std::shared_ptr<const Binary>>& binary) {
+        compiling_ = false;
+        resources_ = binary ? std::optional((*binary)->entries.front().resources) : std::nullopt;
+        if (!binary) compile_problem_ = binary.error().message;
+        emit facts_changed();
+      });
+}
+
+void Runner::run(const Document& document) {
+  phase_ = "Starting";
+  run_for_ = document;
+  emit run_changed();
+  const auto work = [this, document](const std::stop_token& stop) {
+    return run_document(document, compiler_, host_, stop, [&](std::string_view name) {
+      runs_.post(stop, [this, phase = std::string(name)] {
+        phase_ = phase;
+        emit run_changed();
+      });
+    });
+  };
+  runs_.start(work, [this](const Result<RunOutcome>& outcome) { finish(outcome); });
+}
+
+void Runner::stop() {
+  if (!running()) return;
+  runs_.stop();
+  finish(std::unexpected(Error{Error::Kind::Stopped, "Stopped."}));
+}
+
+void Runner::finish(const Result<RunOutcome>& outcome) {
+  phase_.clear();
+  outcome_ = outcome;
+  if (outcome && outcome->measurement) emit measured({outcome->document, *outcome->measurement});
+  if (outcome && attached().empty()) find_gpus();  // A driver has appeared since the start.
+  emit run_changed();
+}
+
+}  // namespace gridlens::ui

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <QObject>
+#include <optional>
+
+#include "core/document/saved_file.h"
+#include "core/gpu/run.h"
+#include "ui/session/background.h"
+
+namespace gridlens::ui {
+
+/// The window's link to the compiler and the GPU. None of its functions waits for them.
+class Runner : public QObject {
+  Q_OBJECT
+
+ public:
+  /// Starts looking for GPUs. `worker_command` is as for `Host`.
+  explicit Runner(const std::string& worker_command);
+  Runner(const Runner&) = delete;
+  Runner& operator=(const Runner&) = delete;
+  ~Runner() override;
+
+  /// None while the search goes on.
+  [[nodiscard]] const std::optional<Result<Attached>>& search() const { return search_; }
+  [[nodiscard]] std::span<const Gpu> attached() const;
+
+  /// Asks for the resources of a job, unless it is the one last asked for.
+  void compile(const std::optional<CompileJob>& job);
+  [[nodiscard]] bool compiling() const { return compiling_; }
+  /// While compiling, these are the last job's.
+  [[nodiscard]] const std::optional<KernelResources>& resources() const { return resources_; }
+  [[nodiscard]] const std::string& compile_problem() const { return compile_problem_; }
+
+  void run(const Document& document);
+  void stop();
+  [[nodiscard]] bool running() const { return !phase_.empty(); }
+  [[nodiscard]] const std::string& phase() const { return phase_; }
+  /// Of the last run, with the document that it was asked for.
+  [[nodiscard]] const std::optional<Result<RunOutcome>>& outcome() const { return outcome_; }
+  [[nodiscard]] const Document& run_for() const { return run_for_; }
+
+ signals:
+  /// The attached GPUs or the resources changed, so the plan may.
+  void facts_changed();
+  void run_changed();
+  void measured(const gridlens::RecordedRun& run);
+
+ private:
+  void find_gpus();
+  void finish(const Result<RunOutcome>& outcome);
+
+  Compiler compiler_;
+  Host host_;
+  std::optional<Result<Attached>> search_;
+  std::optional<CompileJob> job_;
+  bool compiling_ = false;
+  std::optional<KernelResources> resources_;
+  std::string compile_problem_;
+  std::string phase_;
+  Document run_for_;
+  std::optional<Result<RunOutcome>> outcome_;
+  // Declared last, so their threads end before what they use does.
+  Background searches_;
+  Background compiles_;
+  Background runs_;
+};
+
+}  // namespace gridlens::ui

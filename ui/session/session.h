@@ -1,0 +1,70 @@
+#pragma once
+
+#include <QObject>
+#include <QUndoStack>
+#include <functional>
+
+#include "ui/session/runner.h"
+#include "ui/theme/theme.h"
+
+namespace gridlens::ui {
+
+/// The one owner of a window's document, plan, selection and zoom. Widgets read it and send it
+/// edits; they never talk to each other.
+class Session : public QObject {
+  Q_OBJECT
+
+ public:
+  explicit Session(const std::string& worker_command = {});
+
+  /// As typed, also where that makes no sense yet.
+  [[nodiscard]] const Document& document() const { return file_.document; }
+  /// Why the document has no plan, if it has none.
+  [[nodiscard]] const std::optional<Error>& error() const { return error_; }
+  /// The last document that had a plan, and that plan.
+  [[nodiscard]] const Document& planned_document() const { return planned_document_; }
+  [[nodiscard]] const Plan& plan() const { return plan_; }
+  [[nodiscard]] const ViewState& view() const { return file_.view; }
+  [[nodiscard]] const SavedFile& file() const { return file_; }
+  [[nodiscard]] Runner& runner() { return runner_; }
+  [[nodiscard]] QUndoStack& history() { return history_; }
+  [[nodiscard]] const Theme& theme() const { return *theme_; }
+  [[nodiscard]] double text_scale() const { return text_scale_; }
+
+  /// Edits with the same label make one undo step, until `end_gesture` or another edit.
+  void edit(const Settings& settings, const QString& label);
+  void end_gesture() { gesture_.clear(); }
+  /// Each of these is one undo step.
+  void apply(const Fix& fix);
+  void replace(Document document, const QString& label);
+
+  void look(const std::function<void(ViewState&)>& change);
+  /// Starts afresh, with no undo history.
+  void load(SavedFile file);
+  void set_appearance(const Theme& theme, double text_scale);
+
+ signals:
+  /// The document, its plan or its error.
+  void changed();
+  void view_changed();
+  void appearance_changed();
+
+ private:
+  class Change;
+
+  void replan();
+  [[nodiscard]] Result<Plan> current_plan();
+  void follow(const Plan& before);
+
+  SavedFile file_;
+  Document planned_document_;
+  Plan plan_;
+  std::optional<Error> error_;
+  QUndoStack history_;
+  QString gesture_;
+  const Theme* theme_ = &light_theme();
+  double text_scale_ = 1;
+  Runner runner_;
+};
+
+}  // namespace gridlens::ui

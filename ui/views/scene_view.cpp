@@ -1,0 +1,110 @@
+#include "ui/views/scene_view.h"
+
+#include <QMouseEvent>
+#include <QPainter>
+
+namespace gridlens::ui {
+
+SceneView::SceneView(Session& session, const View& view) : session_(session), view_(view) {
+  setObjectName(qs(view.name));
+  setAccessibleName(qs(view.label));
+  setAccessibleDescription("The arrow keys move over the picture, and Enter clicks.");
+  setAttribute(Qt::WA_OpaquePaintEvent);
+  setMouseTracking(true);
+  setFocusPolicy(Qt::StrongFocus);
+  setMinimumSize(160, 120);
+  setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
+  for (const auto signal :
+       {&Session::changed, &Session::view_changed, &Session::appearance_changed}) {
+    connect(&session, signal, this, &SceneView::invalidate);
+  }
+}
+
+double SceneView::scale() const {
+  return session_.text_scale() * fitting_scale(view_, QSizeF(size()) / session_.text_scale());
+}
+
+const Scene& SceneView::scene() {
+  if (!scene_) {
+    scene_ = make_scene(view_, {session_.planned_document(), session_.plan(), session_.view(),
+                                session_.theme(), frame(), true, pointer_});
+  }
+  return *scene_;
+}
+
+Scene SceneView::figure() const {
+  const Document& document = session_.planned_document();
+  const QRectF moved(figure_frame({}, document.title).topLeft(), frame().size());
+  return make_scene(view_, {document, session_.plan(), session_.view(), session_.theme(), moved},
+                    document.title);
+}
+
+void SceneView::invalidate() {
+  scene_.reset();
+  update();
+}
+
+void SceneView::point_at(std::optional<QPointF> position, bool by_keyboard) {
+  if (position == pointer_) return;
+  pointer_ = position;
+  keyboard_pointer_ = by_keyboard;
+  invalidate();
+}
+
+void SceneView::paintEvent(QPaintEvent* /*event*/) {
+  QPainter painter(this);
+  painter.scale(scale(), scale());
+  paint(scene(), painter);
+  if (pointer_ && keyboard_pointer_) {
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(QPen(session_.theme().accent, 2));
+    painter.drawEllipse(*pointer_, 7, 7);
+  }
+}
+
+void SceneView::resizeEvent(QResizeEvent* /*event*/) { invalidate(); }
+
+void SceneView::mouseMoveEvent(QMouseEvent* event) {
+  point_at(event->position() / scale());
+  setCursor(scene().hotspot_at(event->position() / scale()) != nullptr ? Qt::PointingHandCursor
+                                                                       : Qt::ArrowCursor);
+}
+
+void SceneView::mouseReleaseEvent(QMouseEvent* event) {
+  point_at(event->position() / scale());
+  if (event->button() == Qt::LeftButton) click();
+}
+
+void SceneView::leaveEvent(QEvent* /*event*/) { point_at({}); }
+
+void SceneView::focusOutEvent(QFocusEvent* /*event*/) {
+  if (keyboard_pointer_) point_at({});
+}
+
+void SceneView::click() {
+  const Hotspot* found = pointer_ ? scene().hotspot_at(*pointer_) : nullptr;
+  if (found == nullptr) return;
+  const Hotspot hotspot = *found;  // Acting on it discards the scene.
+  if (hotspot.edit) session_.apply(*hotspot.edit);
+  if (hotspot.look) session_.look(hotspot.look);
+}
+
+QPoint SceneView::arrow_of(const QKeyEvent& event) {
+  const auto is = [&](Qt::Key key) { return event.key() == key ? 1 : 0; };
+  return {is(Qt::Key_Right) - is(Qt::Key_Left), is(Qt::Key_Down) - is(Qt::Key_Up)};
+}
+
+void SceneView::keyPressEvent(QKeyEvent* event) {
+  if (const QPoint arrow = arrow_of(*event); !arrow.isNull()) {
+    const QPointF moved = pointer_.value_or(frame().center()) +
+                          arrow * (event->modifiers().testFlag(Qt::ShiftModifier) ? 2 : 14);
+    if (frame().contains(moved)) point_at(moved, true);
+  } else if (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter ||
+             event->key() == Qt::Key_Space) {
+    click();
+  } else {
+    QWidget::keyPressEvent(event);
+  }
+}
+
+}  // namespace gridlens::ui

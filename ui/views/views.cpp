@@ -1,0 +1,73 @@
+#include "ui/views/views.h"
+
+#include <QBuffer>
+#include <QFileInfo>
+#include <QImage>
+
+#include "ui/files/files.h"
+#include "ui/map/map_controls.h"
+#include "ui/map/map_scene.h"
+#include "ui/occupancy/gpu_chooser.h"
+#include "ui/occupancy/occupancy_scenes.h"
+#include "ui/scene/parts.h"
+
+namespace gridlens::ui {
+namespace {
+
+constexpr double title_height = 40;
+
+constexpr auto view_table = std::to_array<View>({
+    {"map", "Map", "Map", {260, 200}, true, draw_map, make_map_page},
+    {"occupancy", "Occupancy", "One SM", {580, 440}, false, draw_occupancy},
+    {"waves", "Occupancy", "Waves", {420, 320}, false, draw_waves},
+    {"gpus", "Occupancy", "Other GPUs", {520, 320}, false, draw_gpus, make_gpus_page},
+});
+
+}  // namespace
+
+std::span<const View> all_views() { return view_table; }
+
+Result<const View*> find_view(std::string_view name) {
+  std::vector<std::string> names;
+  for (const View& view : view_table) names.emplace_back(view.name);
+  ASSIGN_OR_RETURN(const auto index, choose("view", name, names));
+  return &view_table.at(index.value_or(0));
+}
+
+double fitting_scale(const View& view, QSizeF size) {
+  return std::clamp(
+      std::min(size.width() / view.least_size.width(), size.height() / view.least_size.height()),
+      0.1, 1.0);
+}
+
+QRectF figure_frame(QSizeF size, const std::string& title) {
+  return QRectF({}, size).adjusted(0, given(title) ? title_height : 6, 0, 0);
+}
+
+Scene make_scene(const View& view, const SceneInput& input, const std::string& title) {
+  Scene scene{{input.frame.right(), input.frame.bottom()}, input.theme.canvas};
+  if (given(title)) {
+    const TextStyle style{input.theme.text, 17, true};
+    scene.begin("title");
+    scene.add(Label{
+        {16, title_height / 2 + 2}, elided(qs(title), style, scene.size.width() - 32), style});
+  }
+  view.draw(scene, input);
+  return scene;
+}
+
+Result<> write_figure(const Scene& scene, const QString& path, double scale) {
+  const QString suffix = QFileInfo(path).suffix().toLower();
+  QBuffer bytes;
+  if (suffix == "svg") {
+    bytes.setData(to_svg(scene, scale));
+  } else if (suffix != "png") {
+    return bad_input("A figure's name must end in .svg or .png, and it is " +
+                     in_quotes(path.toStdString()) + ".");
+  } else if (!to_image(scene, scale).save(&bytes, "PNG")) {
+    return unavailable("There is not enough memory for a PNG of that size.");
+  }
+  return write_file(path, {bytes.data().constData(), static_cast<std::size_t>(bytes.size())});
+}
+
+}  // namespace gridlens::ui

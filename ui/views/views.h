@@ -1,0 +1,47 @@
+#pragma once
+
+#include <span>
+
+#include "ui/scene/scene.h"
+
+class QWidget;
+
+namespace gridlens::ui {
+
+class SceneView;
+class Session;
+
+/// A view's widgets.
+struct Page {
+  SceneView* picture;
+  QWidget* controls;  ///< They go above the picture; may be null.
+};
+
+struct View {
+  std::string_view name;
+  std::string_view section;  ///< Its entry on the rail. Views of one section are tabs.
+  std::string_view label;
+  QSizeF least_size;  ///< With less room, the scene is drawn this large and scaled down.
+  bool needs_shape;
+  void (*draw)(Scene&, const SceneInput&);
+  /// Null for a plain `SceneView` with no controls.
+  Page (*make_page)(Session&, const View&) = nullptr;
+};
+
+[[nodiscard]] std::span<const View> all_views();
+[[nodiscard]] Result<const View*> find_view(std::string_view name);
+
+/// How much the scene must shrink to fit `size`; at most 1.
+[[nodiscard]] double fitting_scale(const View& view, QSizeF size);
+
+/// Where the picture goes in a figure of this size, below its title if it has one.
+[[nodiscard]] QRectF figure_frame(QSizeF size, const std::string& title);
+
+/// Draws a view over `input.frame`. A title goes above the frame.
+[[nodiscard]] Scene make_scene(const View& view, const SceneInput& input,
+                               const std::string& title = {});
+
+/// Writes SVG or PNG, by the path's suffix. `scale` is output pixels per scene pixel.
+[[nodiscard]] Result<> write_figure(const Scene& scene, const QString& path, double scale);
+
+}  // namespace gridlens::ui

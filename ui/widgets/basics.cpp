@@ -1,0 +1,85 @@
+#include "ui/widgets/basics.h"
+
+#include <QStyle>
+
+namespace gridlens::ui {
+namespace {
+
+template <class Layout>
+Layout* make_layout(QWidget* parent, QMargins margins, int spacing) {
+  auto* layout = new Layout(parent);
+  layout->setContentsMargins(margins);
+  layout->setSpacing(spacing);
+  return layout;
+}
+
+}  // namespace
+
+QLabel* make_label(const QString& text, const char* role) {
+  auto* label = new QLabel;
+  label->setTextFormat(Qt::PlainText);
+  label->setText(text);
+  label->setProperty("role", role);
+  return label;
+}
+
+QLabel* make_paragraph(const char* role) {
+  QLabel* label = make_label({}, role);
+  label->setWordWrap(true);
+  label->setMinimumWidth(1);
+  label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+  label->setFocusPolicy(Qt::NoFocus);
+  return label;
+}
+
+QPushButton* make_button(const QString& text, const std::function<void()>& clicked,
+                         const char* role) {
+  auto* button = new QPushButton(text);
+  button->setProperty("role", role);
+  button->setFocusPolicy(Qt::TabFocus);
+  if (clicked) QObject::connect(button, &QPushButton::clicked, button, clicked);
+  return button;
+}
+
+QFrame* make_frame(const char* role) {
+  auto* frame = new QFrame;
+  frame->setProperty("role", role);
+  return frame;
+}
+
+QVBoxLayout* make_column(QWidget* parent, QMargins margins, int spacing) {
+  return make_layout<QVBoxLayout>(parent, margins, spacing);
+}
+
+QHBoxLayout* make_row(QWidget* parent, QMargins margins, int spacing) {
+  return make_layout<QHBoxLayout>(parent, margins, spacing);
+}
+
+void set_tone(QWidget& widget, const QString& tone) {
+  if (widget.property("tone").toString() == tone) return;
+  widget.setProperty("tone", tone);
+  widget.style()->unpolish(&widget);
+  widget.style()->polish(&widget);
+  widget.update();
+}
+
+void show_text(QLabel& label, const QString& text) {
+  label.setText(text);
+  label.setVisible(!text.isEmpty());
+}
+
+QString literal(QString text) { return text.replace("&", "&&"); }
+
+QPushButton* make_fold(const QString& title, QWidget* body) {
+  QPushButton* button = make_button("+  " + title, {}, "quiet");
+  button->setCheckable(true);
+  button->setAccessibleName(title);
+  body->hide();
+  QObject::connect(button, &QPushButton::toggled, body, [=](bool open) {
+    button->setText((open ? "−  " : "+  ") + title);
+    body->setVisible(open);
+  });
+  return button;
+}
+
+}  // namespace gridlens::ui

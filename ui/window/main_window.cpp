@@ -1,0 +1,223 @@
+#include "ui/window/main_window.h"
+
+#include <QApplication>
+#include <QCloseEvent>
+#include <QFileInfo>
+#include <QMenuBar>
+#include <QMimeData>
+#include <QScreen>
+#include <QScrollArea>
+#include <QSettings>
+#include <QSplitter>
+
+#include "core/document/built_in.h"
+#include "ui/panels/panels.h"
+#include "ui/views/view_pane.h"
+#include "ui/widgets/basics.h"
+#include "ui/widgets/field_widgets.h"
+
+namespace gridlens::ui {
+namespace {
+
+constexpr int inputs_width = 256;
+constexpr int results_width = 292;
+
+QScrollArea* scrolling(QWidget* content) {
+  auto* area = new QScrollArea;
+  area->setWidget(content);
+  area->setWidgetResizable(true);
+  area->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+  area->setFocusPolicy(Qt::NoFocus);
+  content->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+  return area;
+}
+
+QSplitter* splitter_of(std::initializer_list<QWidget*> widgets) {
+  auto* splitter = new QSplitter;
+  splitter->setHandleWidth(1);
+  splitter->setChildrenCollapsible(false);
+  for (QWidget* widget : widgets) splitter->addWidget(widget);
+  return splitter;
+}
+
+}  // namespace
+
+MainWindow::MainWindow(const std::string& worker_command) : session_(worker_command) {
+  const QSettings settings;
+  const bool system_is_dark = QApplication::palette().window().color().lightness() < 128;
+  session_.set_appearance(
+      settings.value("dark", system_is_dark).toBool() ? dark_theme() : light_theme(),
+      std::clamp(settings.value("text-scale", 1.0).toDouble(), 0.8, 2.5));
+  SavedFile opening = examples().front();
+  opening.document.title.clear();
+  session_.load(opening);
+
+  inputs_ = scrolling(make_input_panel(session_));
+  QWidget* centre = make_centre();
+  results_ = make_results();
+  QSplitter* columns = splitter_of({inputs_, centre, results_});
+  columns->setStretchFactor(1, 1);
+  const auto size_panels = [this, columns] {
+    const double scale = session_.text_scale();
+    inputs_->setMinimumWidth(qRound(inputs_width * scale));
+    results_->setMinimumWidth(qRound(results_width * scale));
+    columns->setSizes({inputs_->minimumWidth(),
+                       width() - inputs_->minimumWidth() - results_->minimumWidth(),
+                       results_->minimumWidth()});
+  };
+  connect(&session_, &Session::appearance_changed, this, size_panels);
+
+  auto* whole = new QWidget;
+  QVBoxLayout* column = make_column(whole, {}, 0);
+  column->addWidget(make_toolbar());
+  column->addWidget(columns, 1);
+  setCentralWidget(whole);
+  setAcceptDrops(true);
+
+  const auto retitle = [this] {
+    setWindowTitle((files_.path().isEmpty() ? "Untitled" : QFileInfo(files_.path()).fileName()) +
+                   "[*] – gridlens");
+    setWindowModified(!session_.history().isClean());
+  };
+  connect(&files_, &DocumentFiles::path_changed, this, retitle);
+  connect(&session_.history(), &QUndoStack::cleanChanged, whole, retitle);
+  retitle();
+  resize(QSize(1440, 860).boundedTo(screen()->availableSize().expandedTo({1280, 720})));
+  restoreGeometry(settings.value("geometry").toByteArray());
+  size_panels();
+  auto* shape = inputs_->findChild<QLineEdit*>("shape");
+  shape->setFocus();
+  shape->selectAll();
+}
+
+// The widgets refer to the session, so they go first.
+MainWindow::~MainWindow() { delete takeCentralWidget(); }
+
+QWidget* MainWindow::make_toolbar() {
+  QFrame* toolbar = make_frame("toolbar");
+  QHBoxLayout* row = make_row(toolbar, {14, 6, 12, 7}, 8);
+  auto* menus = new QMenuBar;
+  menus->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
+  add_file_menu(*menus);
+  QMenu* edit = menus->addMenu("&Edit");
+  edit->addAction(session_.history().createUndoAction(edit));
+  edit->addAction(session_.history().createRedoAction(edit));
+  edit->actions().first()->setShortcuts(QKeySequence::Undo);
+  edit->actions().last()->setShortcuts({QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y")});
+  add_view_menu(*menus);
+  add_examples_menu(*menus);
+  add_help_menu(*menus);
+
+  QPushButton* run =
+      named(make_button({}, [this] { run_or_stop(); }, "primary"), "run", "Run or stop");
+  run->setToolTip("Check and time the kernel on the GPU (Ctrl+R)");
+  const auto relabel = [this, run] {
+    run->setText(session_.runner().running() ? "■  Stop" : "▶  Run");
+    run->setShortcut(QKeySequence("Ctrl+R"));
+  };
+  connect(&session_.runner(), &Runner::run_changed, run, relabel);
+  relabel();
+
+  row->addWidget(make_label("gridlens", "brand"));
+  row->addSpacing(10);
+  row->addWidget(menus, 1);
+  row->addWidget(make_gpu_picker(session_));
+  row->addWidget(
+      named(make_button("Export…", [this] { export_view(); }), "export", "Export this view"));
+  row->addWidget(run);
+  return toolbar;
+}
+
+/// For what no field can show: trouble with a file, or an error in something only files set.
+QWidget* MainWindow::make_banner() {
+  QFrame* banner = make_frame("banner");
+  QLabel* text = named(make_paragraph(), "banner", "Problem");
+  QHBoxLayout* row = make_row(banner, {16, 6, 8, 6}, 8);
+  row->addWidget(text, 1);
+  row->addWidget(
+      named(make_button("✕", [banner] { banner->hide(); }, "quiet"), "dismiss", "Dismiss"));
+  const auto announce = [banner, text](const QString& message) {
+    text->setText(message);
+    banner->setVisible(!message.isEmpty());
+  };
+  const auto unplaced_error = [this] {
+    const Error error = session_.error().value_or(Error{});
+    const auto* input =
+        error.field.empty() ? nullptr : inputs_->findChild<QWidget*>(qs(error.field));
+    return input != nullptr && !inputs_->isHidden() ? QString() : qs(error.message);
+  };
+  connect(&files_, &DocumentFiles::problem, banner, [=](const QString& message) {
+    announce(message.isEmpty() ? unplaced_error() : message);
+  });
+  connect(&session_.history(), &QUndoStack::indexChanged, banner,
+          [=] { announce(unplaced_error()); });
+  connect(&session_, &Session::changed, banner, [=] {
+    if (const QString message = unplaced_error(); !message.isEmpty()) announce(message);
+  });
+  banner->hide();
+  return banner;
+}
+
+QWidget* MainWindow::make_centre() {
+  auto* centre = new QWidget;
+  QVBoxLayout* column = make_column(centre, {}, 0);
+  column->addWidget(make_banner());
+  column->addWidget(make_summary_bar(session_));
+  QHBoxLayout* row = make_row(nullptr, {}, 0);
+  column->addLayout(row, 1);
+  row->addWidget(make_rail(session_));
+  pane_ = new ViewPane(session_, &ViewState::view);
+  second_pane_ = new ViewPane(session_, &ViewState::second_view);
+  QSplitter* panes = splitter_of({pane_, second_pane_});
+  panes->setSizes({1000, 1000});
+  row->addWidget(panes, 1);
+  return centre;
+}
+
+QWidget* MainWindow::make_results() {
+  auto* details = new QWidget;
+  QVBoxLayout* list = make_column(details, {14, 12, 14, 8}, 14);
+  list->addWidget(make_inspector(session_));
+  list->addWidget(make_findings_panel(session_));
+  list->addStretch();
+  auto* results = new QWidget;
+  QVBoxLayout* column = make_column(results, {}, 0);
+  column->addWidget(scrolling(details), 1);
+  column->addWidget(make_run_panel(session_));
+  return results;
+}
+
+void MainWindow::run_or_stop() {
+  if (session_.runner().running()) {
+    session_.runner().stop();
+  } else {
+    session_.runner().run(session_.document());
+  }
+}
+
+void MainWindow::export_view() {
+  const bool second = second_pane_->isVisible() && second_pane_->isAncestorOf(focusWidget());
+  const SceneView& view = (second ? second_pane_ : pane_)->current();
+  const QString path = files_.ask_where_to_save("Export this view", view.objectName(),
+                                                {"SVG (*.svg)", "PNG (*.png)"});
+  if (path.isEmpty()) return;
+  // Twice the screen's pixels keeps a PNG sharp on a slide.
+  const auto written =
+      write_figure(view.figure(), path, path.endsWith(".png", Qt::CaseInsensitive) ? 2 : 1);
+  emit files_.problem(written ? QString() : qs(written.error().message));
+}
+
+void MainWindow::closeEvent(QCloseEvent* event) {
+  event->setAccepted(files_.may_discard());
+  QSettings().setValue("geometry", saveGeometry());
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
+  if (event->mimeData()->urls().value(0).isLocalFile()) event->acceptProposedAction();
+}
+
+void MainWindow::dropEvent(QDropEvent* event) {
+  open(event->mimeData()->urls().value(0).toLocalFile());
+}
+
+}  // namespace gridlens::ui

@@ -1,0 +1,98 @@
+#include <QDir>
+#include <QInputDialog>
+#include <QMenuBar>
+#include <QMessageBox>
+#include <QSettings>
+
+#include "core/document/built_in.h"
+#include "ui/widgets/basics.h"
+#include "ui/window/main_window.h"
+
+namespace gridlens::ui {
+
+void MainWindow::add_file_menu(QMenuBar& bar) {
+  QMenu* menu = bar.addMenu("&File");
+  menu->addAction("&Open…", QKeySequence::Open, this, [this] { files_.open(); });
+  QMenu* recent = menu->addMenu("Open &recent");
+  connect(menu, &QMenu::aboutToShow, recent, [this, recent] {
+    recent->clear();
+    for (const QString& path : DocumentFiles::recent()) {
+      recent->addAction(literal(QDir::toNativeSeparators(path)), this,
+                        [this, path] { files_.open(path); });
+    }
+    recent->setEnabled(!recent->isEmpty());
+  });
+  menu->addAction("&Save", QKeySequence::Save, this, [this] { files_.save(); });
+  menu->addAction("Save &as…", QKeySequence("Ctrl+Shift+S"), this, [this] { files_.save_as(); });
+  menu->addSeparator();
+  menu->addAction("Figure &title…", this, [this] {
+    bool accepted = false;
+    const QString title = QInputDialog::getText(this, "Figure title",
+                                                "Exported figures are headed:", QLineEdit::Normal,
+                                                qs(session_.document().title), &accepted);
+    if (accepted) session_.apply({"Edit title", {{"title", title.toStdString()}}});
+  });
+  menu->addAction("&Export this view…", QKeySequence("Ctrl+E"), this, [this] { export_view(); });
+  menu->addSeparator();
+  menu->addAction("&Quit", QKeySequence("Ctrl+Q"), this, &QWidget::close);
+}
+
+void MainWindow::set_appearance(bool dark, double text_scale) {
+  session_.set_appearance(dark ? dark_theme() : light_theme(), std::clamp(text_scale, 0.8, 2.5));
+  QSettings settings;
+  settings.setValue("dark", dark);
+  settings.setValue("text-scale", session_.text_scale());
+}
+
+void MainWindow::add_view_menu(QMenuBar& bar) {
+  QMenu* menu = bar.addMenu("&View");
+  QAction* dark = menu->addAction("&Dark theme", QKeySequence("Ctrl+Shift+D"), this,
+                                  [this](bool on) { set_appearance(on, session_.text_scale()); });
+  dark->setCheckable(true);
+  dark->setChecked(session_.theme().dark);
+  const auto scale_text = [this](double step) {
+    return [this, step] { set_appearance(session_.theme().dark, session_.text_scale() + step); };
+  };
+  menu->addAction("&Larger text", this, scale_text(0.1))
+      ->setShortcuts({QKeySequence("Ctrl++"), QKeySequence("Ctrl+=")});
+  menu->addAction("&Smaller text", QKeySequence("Ctrl+-"), this, scale_text(-0.1));
+  menu->addAction("&Normal text", QKeySequence("Ctrl+0"), this,
+                  [this] { set_appearance(session_.theme().dark, 1); });
+  menu->addSeparator();
+  menu->addAction("&Hide the panels", QKeySequence("F11"), this,
+                  [this](bool hidden) {
+                    inputs_->setVisible(!hidden);
+                    results_->setVisible(!hidden);
+                  })
+      ->setCheckable(true);
+}
+
+void MainWindow::add_examples_menu(QMenuBar& bar) {
+  QMenu* menu = bar.addMenu("E&xamples");
+  for (SavedFile example : examples()) {
+    const QString title = qs(std::exchange(example.document.title, {}));
+    menu->addAction(literal(title), this, [this, example, title] {
+      session_.replace(example.document, title);
+      session_.look([&](ViewState& view) { view = example.view; });
+    });
+  }
+}
+
+void MainWindow::add_help_menu(QMenuBar& bar) {
+  QMenu* menu = bar.addMenu("&Help");
+  menu->addAction("&Map keys", QKeySequence::HelpContents, this, [this] {
+    QMessageBox::information(this, "Map keys",
+                             "Wheel, + and −: zoom\nDrag, Shift+arrows: pan\nClick, Enter: select "
+                             "a thread\nArrows: move the selection\n"
+                             "Home: show the whole grid\nPage Up and Page Down: change the "
+                             "slice\nCtrl+G: go to an element or a thread");
+  });
+  menu->addAction("&About", this, [this] {
+    QMessageBox::about(this, "About gridlens",
+                       "gridlens " GRIDLENS_VERSION
+                       "\nSee a CUDA launch before you run it.\nFree software under the GNU GPL, "
+                       "version 3 or later.");
+  });
+}
+
+}  // namespace gridlens::ui
