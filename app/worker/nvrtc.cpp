@@ -78,7 +78,10 @@ Json Nvrtc::greeting() const {
   call("nvrtcGetNumSupportedArchs", &count);
   std::vector<int> capabilities(static_cast<std::size_t>(count));
   call("nvrtcGetSupportedArchs", capabilities.data());
-  return {{"nvrtc", version_}, {"path", library_.path().string()}, {"headers", has_headers_}, {"capabilities", capabilities}};
+  return {{"nvrtc", version_},
+          {"path", library_.path().string()},
+          {"headers", has_headers_},
+          {"capabilities", capabilities}};
 }
 
 std::string Nvrtc::output(void* program, const std::string& what) const {

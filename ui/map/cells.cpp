@@ -10,7 +10,6 @@ namespace {
 
 constexpr double bordered_cell = 6;
 constexpr double warp_name_cell = 15;
-constexpr double numbered_cell = 24;
 
 /// Neighbouring cells of one row whose threads are in one warp and one turn of its loop.
 struct WarpRun {

@@ -7,6 +7,9 @@
 
 namespace gridlens::ui {
 
+/// From this many pixels, a cell holds its thread's number.
+inline constexpr double numbered_cell = 24;
+
 struct MapContext {
   const Plan& plan;
   const Mapping& mapping;

@@ -55,7 +55,7 @@ QLineEdit* make_go_to(Session& session, MapView& map, QLabel* problem) {
     map.setFocus();
   });
   QObject::connect(edit, &QLineEdit::textEdited, problem, &QWidget::hide);
-  QObject::connect(&session, &Session::view_changed, problem, &QWidget::hide);
+  QObject::connect(&session, &Session::changed, problem, &QWidget::hide);
   QObject::connect(new QShortcut(QKeySequence("Ctrl+G"), edit), &QShortcut::activated, edit,
                    [edit] {
                      edit->setFocus();

@@ -97,15 +97,22 @@ void add_grid_rows(Scene& scene, MapContext& map) {
   if (plan.grid.rank() == 1 || (plan.work.kind == MappingKind::Tiled && !plan.folded) ||
       plan.grid.x == 1)
     return;
-  const Division exact = map.mapping.by_blocks(map.plane, plan.grid.x);
-  const Division rows = map.legible(exact, 10);
+  // Where the rows of the grid are too thin to mark, its layers may not be.
+  const auto runs_of = [&](Count blocks) {
+    return map.legible(map.mapping.by_blocks(map.plane, blocks), 12);
+  };
+  const bool by_layer = plan.grid.z > 1 && runs_of(plan.grid.x).merged > 1;
+  const Division rows = runs_of(plan.grid.x * (by_layer ? plan.grid.y : 1));
   scene.begin("grid-rows", map.viewport.frame());
   double free_from = map.viewport.frame().top();
   for (const auto& [key, regions] : by_part(map.visible_patches(rows))) {
     scene.add(Lines{outline(map.viewport, regions), map.theme.text, 1.5});
-    const Count row = key.second * rows.merged % (plan.grid.y * plan.grid.z);
-    QString text = QString(rows.merged > 1 ? "from y = %1" : "y = %1").arg(row % plan.grid.y);
-    if (plan.grid.z > 1) text += QString(", z = %1").arg(row / plan.grid.y);
+    const Dim3 first = plan.grid.index_of(key.second * rows.merged * plan.grid.x *
+                                          (by_layer ? plan.grid.y : 1) % plan.grid.volume());
+    QStringList axes;
+    if (!by_layer) axes << QString("y = %1").arg(first.y);
+    if (plan.grid.z > 1) axes << QString("z = %1").arg(first.z);
+    const QString text = (rows.merged > 1 ? "from " : "") + axes.join(", ");
     const QRectF rect =
         map.viewport.rect(std::ranges::max(regions, {}, &Region::width)) & map.viewport.frame();
     const double y = rect.top() + std::min(12.0, rect.height() / 2);
@@ -113,10 +120,9 @@ void add_grid_rows(Scene& scene, MapContext& map) {
     add_chip(scene, map.theme, {rect.right() - chip_width(text) - 4, y}, text);
     free_from = y + 10;
   }
-  map.legend.push_back(
-      {rows.merged > 1 ? counted(rows.merged, "row") + " of the grid" : "one row of the grid",
-       {map.theme.text},
-       LegendEntry::Mark::Outline});
+  map.legend.push_back({counted(rows.merged, by_layer ? "layer" : "row") + " of the grid",
+                        {map.theme.text},
+                        LegendEntry::Mark::Outline});
 }
 
 }  // namespace
@@ -200,7 +206,8 @@ void add_overhang(Scene& scene, MapContext& map) {
     if (!regions.empty()) map.legend.push_back({meaning, {colour}, LegendEntry::Mark::Hatched});
   };
   const bool several_turns = map.mapping.passes() > 1 || map.mapping.items() > 1;
-  hatch("idle", difference(reach, body), map.theme.hatch, true,
+  const bool numbered = map.viewport.cell_height() >= numbered_cell;
+  hatch("idle", difference(reach, body), map.theme.wash(map.theme.hatch, numbered ? 0.55 : 1), true,
         several_turns ? "idle turn" : "idle thread");
   hatch("uncovered", difference(body, reach), map.theme.error, false, "element with no thread");
 }
@@ -216,6 +223,7 @@ void add_block_marks(Scene& scene, MapContext& map) {
         std::ranges::copy(outline(map.viewport, regions), std::back_inserter(borders.segments));
     }
     scene.add(std::move(borders));
+    add_grid_rows(scene, map);
 
     scene.begin("block-names", map.viewport.frame());
     const QString prefix = map.plan.grid.rank() == 1 ? "block " : "";
@@ -225,14 +233,15 @@ void add_block_marks(Scene& scene, MapContext& map) {
           prefix + qs(index_text(map.plan.grid.index_of(key.second), map.plan.grid));
       const auto rect = room_for_chip(map.viewport, regions, chip_width(text));
       // Once cells hold numbers, the name moves up onto the border to leave them readable.
-      const double drop = map.viewport.cell_height() >= 24 ? 0 : 11;
+      const double drop = map.viewport.cell_height() >= numbered_cell ? 0 : 11;
       if (rect)
         add_chip(scene, map.theme,
                  {rect->left() + 4, std::max(rect->top() + drop, map.viewport.frame().top() + 8)},
                  text);
     }
+  } else {
+    add_grid_rows(scene, map);
   }
-  add_grid_rows(scene, map);
 }
 
 }  // namespace gridlens::ui

@@ -25,7 +25,6 @@ void add_wave(Scene& scene, const SceneInput& input, const Waves& waves, Count w
                   real(places.width()) * cell.width(), real(places.height()) * cell.height());
   };
   scene.begin("wave");
-  if (blocks < waves.blocks_per_wave) add_hatched(scene, theme, band, theme.hatch);
   for (const Region& places : leading_cells(blocks, sms))
     scene.add(Box{rect_of(places), sequence_colour(theme, wave, waves.count())});
   Lines borders{{}, theme.canvas};
@@ -36,6 +35,8 @@ void add_wave(Scene& scene, const SceneInput& input, const Waves& waves, Count w
     borders.segments.emplace_back(band.left(), band.top() + real(row) * cell.height(), band.right(),
                                   band.top() + real(row) * cell.height());
   scene.add(std::move(borders));
+  for (const Region& places : difference({{0, 0, sms, depth}}, leading_cells(blocks, sms)))
+    add_hatched(scene, theme, rect_of(places), theme.hatch);
   scene.add(Label{{band.left() - 8, band.center().y() - 7},
                   qs("wave " + grouped(wave)),
                   {theme.text, 12, true},
@@ -127,10 +128,10 @@ void draw_waves(Scene& scene, const SceneInput& input) {
     add_wave(scene, input, waves, last ? waves.count() - 1 : i,
              QRectF(left, y, width, pitch - wave_gap), tip);
   }
-  add_legend(scene, theme, QRectF(left, y, width, legend_line_height),
-             {{"a resident block", {theme.ramp(0)}},
-              {"an empty place", {theme.hatch}, LegendEntry::Mark::Hatched},
-              {"selected block", {theme.text}}});
+  std::vector<LegendEntry> legend{{"a resident block", {theme.ramp(0)}},
+                                  {"an empty place", {theme.hatch}, LegendEntry::Mark::Hatched}};
+  if (input.view.selection) legend.push_back({"selected block", {theme.text}});
+  add_legend(scene, theme, QRectF(left, y, width, legend_line_height), legend);
   if (!tip.empty()) add_tip(scene, input, tip);
 }
 

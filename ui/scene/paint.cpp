@@ -1,9 +1,10 @@
-#include <QFontMetricsF>
+#include <QCache>
+#include <QCoreApplication>
 #include <QGlyphRun>
 #include <QPainter>
 #include <QRawFont>
+#include <QTextLayout>
 #include <cmath>
-#include <ranges>
 
 #include "ui/scene/scene.h"
 
@@ -11,6 +12,32 @@ namespace gridlens::ui {
 namespace {
 
 QFont font_of(const TextStyle& style) { return text_font(style.size, style.bold, style.mono); }
+
+struct ShapedText {
+  QList<QGlyphRun> runs;  ///< From the start of the baseline.
+  double width = 0;
+};
+
+/// Shaping costs more than drawing, and most labels stay the same from one frame to the next.
+const ShapedText& shaped(const QString& text, const TextStyle& style) {
+  using Key = std::pair<QString, int>;
+  static auto& cache = []() -> auto& {
+    static QCache<Key, ShapedText> texts(4000);
+    qAddPostRoutine([] { texts.clear(); });  // Fonts must not outlive the application.
+    return texts;
+  }();
+  const Key key(text, style.size * 4 + (style.bold ? 2 : 0) + (style.mono ? 1 : 0));
+  if (!cache.contains(key)) {
+    QTextLayout layout(text, font_of(style));
+    layout.setCacheEnabled(true);
+    layout.beginLayout();
+    QTextLine line = layout.createLine();
+    layout.endLayout();
+    line.setPosition({0, -line.ascent()});
+    cache.insert(key, new ShapedText{layout.glyphRuns(), line.horizontalAdvance()});
+  }
+  return *cache[key];
+}
 
 class ShapePainter {
  public:
@@ -59,13 +86,11 @@ class ShapePainter {
   }
 
   void operator()(const Label& label) {
-    const double shift =
-        label.anchor == Anchor::Start
-            ? 0
-            : text_width(label.text, label.style) / (label.anchor == Anchor::Middle ? 2 : 1);
-    painter_.setFont(font_of(label.style));
+    const ShapedText& text = shaped(label.text, label.style);
+    const double shift = text.width * static_cast<int>(label.anchor) / 2;
     painter_.setPen(label.style.colour);
-    painter_.drawText(label.at + QPointF(-shift, baseline_drop(label.style)), label.text);
+    for (const QGlyphRun& run : text.runs)
+      painter_.drawGlyphRun(label.at + QPointF(-shift, baseline_drop(label.style)), run);
   }
 
   void operator()(const Numerals& numerals) {
@@ -132,9 +157,7 @@ const Hotspot* Scene::hotspot_at(QPointF point) const {
   return found == hotspots.rend() ? nullptr : &*found;
 }
 
-double text_width(const QString& text, const TextStyle& style) {
-  return QFontMetricsF(font_of(style)).horizontalAdvance(text);
-}
+double text_width(const QString& text, const TextStyle& style) { return shaped(text, style).width; }
 
 void paint(const Scene& scene, QPainter& painter) {
   if (scene.background.isValid()) painter.fillRect(QRectF({}, scene.size), scene.background);

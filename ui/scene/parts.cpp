@@ -20,6 +20,7 @@ void add_swatch(Scene& scene, const Theme& theme, const QRectF& rect, const QCol
 }  // namespace
 
 QString elided(const QString& text, const TextStyle& style, double width) {
+  if (text_width(text, style) <= width) return text;
   return QFontMetricsF(text_font(style.size, style.bold, style.mono))
       .elidedText(text, Qt::ElideRight, width);
 }

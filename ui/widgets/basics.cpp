@@ -5,6 +5,26 @@
 namespace gridlens::ui {
 namespace {
 
+/// A layout asks a wrapping label for its height at several widths, and each answer lays the text
+/// out afresh. This one prefers the width that it has, and remembers the last answer.
+class Paragraph : public QLabel {
+ public:
+  [[nodiscard]] QSize sizeHint() const override { return {width(), heightForWidth(width())}; }
+  [[nodiscard]] QSize minimumSizeHint() const override { return {1, 1}; }
+  [[nodiscard]] int heightForWidth(int room) const override {
+    if (room <= 1) return 1;
+    if (auto question = std::tuple(text(), font(), room); question != question_) {
+      question_ = std::move(question);
+      answer_ = QLabel::heightForWidth(room);
+    }
+    return answer_;
+  }
+
+ private:
+  mutable std::tuple<QString, QFont, int> question_;
+  mutable int answer_ = 0;
+};
+
 template <class Layout>
 Layout* make_layout(QWidget* parent, QMargins margins, int spacing) {
   auto* layout = new Layout(parent);
@@ -24,9 +44,10 @@ QLabel* make_label(const QString& text, const char* role) {
 }
 
 QLabel* make_paragraph(const char* role) {
-  QLabel* label = make_label({}, role);
+  auto* label = new Paragraph;
+  label->setTextFormat(Qt::PlainText);
+  label->setProperty("role", role);
   label->setWordWrap(true);
-  label->setMinimumWidth(1);
   label->setTextInteractionFlags(Qt::TextSelectableByMouse);
   label->setFocusPolicy(Qt::NoFocus);
   return label;

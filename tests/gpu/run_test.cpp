@@ -1,0 +1,127 @@
+#include "core/document/built_in.h"
+#include "tests/support/driver.h"
+#include "tests/support/launches.h"
+
+namespace gridlens::test {
+
+/// Needs an NVIDIA GPU.
+class RunTest : public QObject {
+  Q_OBJECT
+
+  Compiler compiler_;
+  Host host_;
+  Count memory_bytes_ = 0;
+
+  /// Clicks Run and gives the status line when it is done.
+  static QString run(Driver& user) {
+    user.click("run");
+    std::ignore =
+        QTest::qWaitFor([&] { return !user.window.session().runner().running(); }, 120'000);
+    return user.text("run-status");
+  }
+
+ private slots:
+  void initTestCase() {  // NOLINT(readability-identifier-naming): Qt Test's name.
+    const auto attached = host_.attached({});
+    if (!attached) {
+      mark_skipped();
+      QSKIP(attached.error().message.c_str());
+    }
+    memory_bytes_ = attached->gpus.front().memory_bytes;
+  }
+
+  static void a_typed_shape_runs_verified_data() {
+    QTest::addColumn<QString>("kernel");
+    QTest::addColumn<QString>("shape");
+    QTest::addColumn<QString>("type");
+    QTest::addColumn<QString>("cap");
+    for (const char* kernel : {"SAXPY", "Copy", "Transpose", "Row sum"}) {
+      QTest::addRow("%s", kernel) << kernel << "1080 x 1920" << "f32" << "";
+      QTest::addRow("%s, over 2^32", kernel) << kernel << "65600 x 65537" << "f16" << "";
+    }
+    for (const char* kernel : {"SAXPY", "Transpose", "Row sum"})
+      QTest::addRow("%s, spilled", kernel) << kernel << "4000 x 300" << "f32" << "20";
+  }
+
+  void a_typed_shape_runs_verified() const {
+    QFETCH(const QString, kernel);
+    QFETCH(const QString, shape);
+    QFETCH(const QString, type);
+    QFETCH(const QString, cap);
+    Driver user;
+    QTRY_VERIFY_WITH_TIMEOUT(user.find<QComboBox>("gpu").currentText().contains("attached"),
+                             30'000);
+    user.choose("kernel", kernel);
+    user.choose("dtype", type);
+    user.type("shape", shape);
+    user.click("more-launch");
+    user.type("max-grid", cap);
+    if (user.plan().buffers.front().span_bytes() * 4 > memory_bytes_)
+      QSKIP("The GPU has too little memory.");
+    QVERIFY(cap.isEmpty() || (user.plan().grid.y > 1 && user.plan().grid.z > 1));
+    VERIFY_CONTAINS(run(user) + user.text("run-detail"), "Verified");
+    qInfo().noquote() << shape << type << "|" << user.figure("grid") << "|"
+                      << user.plan().index_bits << "bit |" << user.text("run-status")
+                      << user.text("run-time") << user.text("run-speed");
+    if (const QString folder = qEnvironmentVariable("GRIDLENS_SCREENSHOTS");
+        !folder.isEmpty() && qstrcmp(QTest::currentDataTag(), "Transpose") == 0) {
+      QVERIFY(user.window.grab().save(folder + "/run.png"));
+    }
+  }
+
+  static void a_wrong_result_or_a_fault_is_reported_and_the_next_run_works() {
+    Driver user;
+    user.choose("kernel", "SAXPY");
+    user.type("shape", "100000");
+    user.type("grid", "10");
+    VERIFY_CONTAINS(run(user), "Wrong result");
+    VERIFY_CONTAINS(user.text("run-detail"), "[2560]");
+    QVERIFY(!user.shows("run-time"));
+    user.type("grid", "");
+    user.click("more-launch");
+    user.click("more-layout");
+    user.type("vector", "4");
+    user.type("offset", "1");
+    VERIFY_CONTAINS(run(user), "faulted");
+    user.type("offset", "");
+    VERIFY_CONTAINS(run(user), "Verified");
+    user.type("shape", "1e13");
+    VERIFY_CONTAINS(run(user), "Could not run");
+    VERIFY_CONTAINS(user.text("run-detail"), "needs 109 TiB");
+  }
+
+  static void stop_ends_a_long_kernel() {
+    Driver user;
+    user.choose("kernel", "Copy");
+    user.type("shape", "2^28");
+    user.type("block", "1");
+    user.type("grid", "1");
+    user.click("run");
+    QTRY_VERIFY_WITH_TIMEOUT(user.text("run-status").contains("Checking"), 60'000);
+    user.click("run");
+    QCOMPARE(user.text("run-status"), "Stopped");
+    user.type("block", "256");
+    user.type("grid", "");
+    VERIFY_CONTAINS(run(user), "Verified");
+  }
+
+  void the_kernels_honour_any_launch_layout_and_type() {
+    QVERIFY(rc::check([this] {
+      Settings settings = any_small_launch(false);
+      settings.push_back(
+          {"dtype",
+           std::string(element_types()[any_count(0, std::ssize(element_types()) - 1)].name)});
+      const auto plan = plan_with(settings);
+      RC_PRE(plan && !has_error(plan->findings));
+      const RunOutcome outcome = must(run_document(edited({}, settings), compiler_, host_, {}));
+      RC_ASSERT(outcome.failure.value_or(Finding{}).message.empty());
+      RC_ASSERT(must(outcome.measurement).verified == true);
+    }));
+  }
+};
+
+ADD_SUITE(RunTest);
+
+}  // namespace gridlens::test
+
+#include "run_test.moc"

@@ -1,0 +1,100 @@
+#include "tests/support/driver.h"
+
+#include <QAbstractItemView>
+#include <QApplication>
+#include <QFileDialog>
+#include <QTimer>
+
+#include <fmt/format.h>
+
+namespace gridlens::test {
+
+Driver::Driver(const std::string& worker_command) : window(worker_command) {
+  window.resize(1280, 720);
+  window.show();
+  window.activateWindow();
+  if (!QTest::qWaitForWindowActive(&window)) throw std::runtime_error("the window did not open");
+}
+
+bool Driver::shows(const QString& name) {
+  QCoreApplication::processEvents();
+  return std::ranges::any_of(window.findChildren<QWidget*>(name), &QWidget::isVisible);
+}
+
+void Driver::type(const QString& field, const QString& text) {
+  auto& edit = find<QLineEdit>(field);
+  edit.setFocus();
+  QTest::keyClick(&edit, Qt::Key_A, Qt::ControlModifier);
+  if (text.isEmpty()) QTest::keyClick(&edit, Qt::Key_Backspace);
+  QTest::keyClicks(&edit, text);
+  QTest::keyClick(&edit, Qt::Key_Return);
+}
+
+void Driver::click(const QString& button) {
+  auto& widget = find<QAbstractButton>(button);
+  QTest::mouseClick(&widget, Qt::LeftButton, {}, {8, widget.height() / 2});
+}
+
+void Driver::choose(const QString& combo, const QString& entry) {
+  auto& box = find<QComboBox>(combo);
+  const int row = box.findText(entry, Qt::MatchStartsWith);
+  if (row < 0) throw std::runtime_error("no entry starts with " + entry.toStdString());
+  QTest::mouseClick(&box, Qt::LeftButton);
+  box.view()->setCurrentIndex(box.model()->index(row, 0));
+  QTest::keyClick(box.view(), Qt::Key_Return);
+}
+
+void Driver::press(const QString& keys) {
+  window.activateWindow();
+  std::ignore = QTest::qWaitForWindowActive(&window);
+  QTest::keySequence(window.focusWidget() != nullptr ? window.focusWidget() : &window,
+                     QKeySequence(keys));
+}
+
+void Driver::click_at(const QString& view, QPointF place) {
+  ui::SceneView& widget = this->view(view);
+  QTest::mouseClick(&widget, Qt::LeftButton, {}, (place * widget.scale()).toPoint());
+}
+
+void Driver::click_hotspot(const QString& view, const QString& name) {
+  const auto& hotspots = this->view(view).scene().hotspots;
+  const auto found = std::ranges::find(hotspots, name, &ui::Hotspot::name);
+  if (found == hotspots.end())
+    throw std::runtime_error("no hotspot is called " + name.toStdString());
+  click_at(view, found->rect.center());
+}
+
+QString words_of(const ui::Scene& scene) {
+  QStringList words;
+  for (const ui::Group& group : scene.groups) {
+    for (const ui::Shape& shape : group.shapes) {
+      if (const auto* label = std::get_if<ui::Label>(&shape)) words << label->text;
+      if (const auto* numerals = std::get_if<ui::Numerals>(&shape)) {
+        for (const auto& item : numerals->items) words << item.second;
+      }
+    }
+  }
+  return words.join('\n');
+}
+
+void answer_file_dialog(const QString& path) {
+  QTimer::singleShot(20, qApp, [path] {
+    auto* dialog = qobject_cast<QFileDialog*>(QApplication::activeModalWidget());
+    if (dialog == nullptr) {
+      answer_file_dialog(path);
+      return;
+    }
+    auto* name = dialog->findChild<QLineEdit*>("fileNameEdit");
+    name->setText(path);
+    QTest::keyClick(name, Qt::Key_Return);
+  });
+}
+
+std::string scripted_worker(const std::string& script, int driver_version) {
+  return fmt::format(
+      R"(echo Welcome to the cluster; echo '{{"gridlens_worker": 1, "driver": {}, "devices": [{{"name": "NVIDIA H100 80GB HBM3",)"
+      R"( "sm-count": 120, "architecture": {{"capability": 90}}}}]}}'; {})",
+      driver_version, script);
+}
+
+}  // namespace gridlens::test
