@@ -7,7 +7,7 @@ build_packages=(
   qt6-base-dev qt6-svg-dev qt6-qpa-plugins qt6-wayland libgl-dev libqcustomplot-dev
   nlohmann-json3-dev libfmt-dev libcli11-dev fonts-inter fonts-dejavu-core
 )
-test_packages=(librapidcheck-dev librsvg2-bin)
+test_packages=(librapidcheck-dev librsvg2-bin ocl-icd-opencl-dev pocl-opencl-icd)
 lint_packages=(clang-format-19 clang-tidy-19 shellcheck)
 fetch_packages=(python3-pip ca-certificates)
 

@@ -4,6 +4,8 @@ find_package(rapidcheck REQUIRED)
 find_path(CUDA_HEADERS cuda_occupancy.h
           HINTS ${PROJECT_BINARY_DIR}/cuda ENV CUDA_HOME /usr/local/cuda PATH_SUFFIXES include)
 
+find_package(OpenCL REQUIRED)
+
 set(CMAKE_AUTOMOC ON)
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
@@ -35,6 +37,7 @@ function(add_suites folder)
 endfunction()
 
 add_suites(core)
+target_link_libraries(core_tests PRIVATE OpenCL::OpenCL)
 add_suites(ui)
 add_suites(app)
 add_suites(gpu)

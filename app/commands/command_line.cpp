@@ -44,9 +44,25 @@ void add_document_options(CLI::App& command, Request& request) {
       ->allow_extra_args(false)
       ->take_all();
   command.add_option("--write", request.write, "Save the document")->type_name("FILE");
+  command
+      .add_option("--from", request.from,
+                  "Read oneDNN's gws and lws from a file; - is standard input")
+      ->type_name("FILE");
+  command.add_option("--words", request.words, "Speak cuda (default), opencl or sycl")
+      ->type_name("API");
   add_fields(command, document_fields(), "Problem", request);
   add_fields(command, buffer_fields(), "Layout of the first tensor", request);
   add_fields(command, launch_fields(), "Launch", request);
+}
+
+void add_plan_options(CLI::App& command, Request& request) {
+  add_document_options(command, request);
+  command.add_flag("--suggest", request.suggest,
+                   "Choose the block, items and mapping, and say why");
+  command
+      .add_option("--code", request.code,
+                  "Print the launch as cuda, hip, opencl, sycl, numba, cupy or triton")
+      ->type_name("LANGUAGE");
 }
 
 void add_export_options(CLI::App& command, Request& request) {
@@ -55,7 +71,8 @@ void add_export_options(CLI::App& command, Request& request) {
     return command.add_option(name, value, help)->type_name(hint)->group("Figure");
   };
   add("-o,--output", request.output, "FILE", "The figure to write: .svg or .png")->required();
-  add("--view", request.view, "NAME", "map (default), occupancy, waves or gpus");
+  add("--view", request.view, "NAME",
+      "map (default), memory, banks, tiles, matmul, stencil, occupancy, waves or gpus");
   add("--select", request.select, "WHAT",
       R"(An element, "994,1485", or a thread, "block 46,124 thread 13,2")");
   add("--region", request.region, "ROWS,COLS", "The part of the map to show: 976:1008,1440:1504");
@@ -63,6 +80,7 @@ void add_export_options(CLI::App& command, Request& request) {
   add("--theme", request.theme, "NAME", "light (default) or dark");
   add("--colour,--color", request.colour, "BY",
       "Colour the map by block (default), warp, wave or pass");
+  add("--step", request.step, "N", "The step along K to show in a matrix product");
   add("--plane", request.plane, "A,B,..", "The index of the outer axes to show, from rank 3 up");
 }
 
@@ -74,7 +92,7 @@ struct Command {
 };
 
 constexpr auto commands = std::to_array<Command>({
-    {"plan", "Compute or check a launch", add_document_options, plan_command},
+    {"plan", "Compute or check a launch", add_plan_options, plan_command},
     {"run", "Run, check and time a kernel on a GPU", add_document_options, run_command},
     {"export", "Draw a view as a figure", add_export_options, export_command},
     {"gpus", "List the known and the attached GPUs", [](CLI::App&, Request&) {}, gpus_command},

@@ -63,6 +63,8 @@ Result<> aim(ViewState& view, const Plan& plan, const Request& request, const QR
   }
   if (!plan.mapping) return {};
   Reader reader{.names = plan.names};
+  ASSIGN_OR_RETURN(view.step, reader.number_or(view.step, "step", request.step,
+                                               {0, plan.product ? plan.product->steps() - 1 : 0}));
   if (given(request.plane)) {
     ASSIGN_OR_RETURN(view.plane, read_plane(plan, request.plane, reader));
   }

@@ -4,6 +4,7 @@
 
 #include "core/base/json.h"
 #include "core/gpu/measurement.h"
+#include "core/launch/vocabulary.h"
 #include "core/plan/plan.h"
 
 namespace gridlens::app {
@@ -12,7 +13,7 @@ namespace gridlens::app {
 [[nodiscard]] Json gpu_json(const Gpu& gpu);
 [[nodiscard]] Json findings_json(const Findings& findings);
 
-[[nodiscard]] std::string plan_text(const Plan& plan);
+[[nodiscard]] std::string plan_text(const Plan& plan, Vocabulary words);
 [[nodiscard]] std::string findings_text(const Findings& findings);
 /// One line of a report, with its label in a column of its own.
 [[nodiscard]] std::string report_line(std::string_view label, std::string_view text);

@@ -3,6 +3,10 @@
 #include <fmt/format.h>
 
 #include "app/commands/report.h"
+#include "core/memory/address_line.h"
+#include "core/plan/accesses.h"
+#include "core/plan/shared_memory.h"
+#include "core/plan/work_sizes.h"
 
 namespace gridlens::app {
 namespace {
@@ -14,8 +18,52 @@ Json or_null(const std::optional<T>& value) {
 
 Json tile_json(Tile tile) { return {tile.rows, tile.cols}; }
 
-Json tensor_json(const PlannedBuffer& buffer) {
+Json access_json(const SectorCost& cost) {
+  if (cost.requests == 0) return nullptr;
+  return {{"sectors_per_request", ratio(cost.sectors, cost.requests)},
+          {"ideal_sectors_per_request", ratio(cost.ideal, cost.requests)},
+          {"sampled_requests", cost.requests}};
+}
+
+Json nd_range_json(const NdRange& range) {
+  const auto extents = [&](Dim3 size) {
+    const auto axes = size.axes();
+    return Axes(axes.begin(), axes.begin() + static_cast<Count>(range.rank));
+  };
+  return {{"global", extents(range.global)},
+          {"local", extents(range.local)},
+          {"local_suggested", range.nil_local},
+          {"text", onednn_text(range)}};
+}
+
+Json banks_json(const Plan& plan) {
+  if (!describes_shared_tile(plan.inputs)) return nullptr;
+  const SharedTile& tile = plan.shared_tile;
+  return {{"wavefronts", tile.wavefronts()},
+          {"ideal_wavefronts", tile.ideal_wavefronts()},
+          {"bytes", tile.bytes()},
+          {"least_padding", or_null(least_padding(tile))}};
+}
+
+Json product_json(const std::optional<MatrixProduct>& product) {
+  if (!product) return nullptr;
+  return {{"k", product->k},
+          {"steps", product->steps()},
+          {"shared_bytes", product->shared_bytes()},
+          {"flops_per_global_byte", product->flops_per_byte(product->block)},
+          {"flops_per_shared_byte", product->flops_per_byte(product->thread)}};
+}
+
+Json stencil_json(const std::optional<Stencil>& stencil) {
+  if (!stencil) return nullptr;
+  return {{"loaded", tile_json(stencil->loaded())},
+          {"shared_bytes", stencil->shared_bytes()},
+          {"overhead", stencil->overhead()}};
+}
+
+Json tensor_json(const Plan& plan, const PlannedBuffer& buffer) {
   const Tensor& tensor = buffer.tensor;
+  const auto wasted = wasted_elements(tensor);
   return {{"name", buffer.name},
           {"dtype", buffer.type.name},
           {"shape", tensor.lengths()},
@@ -25,7 +73,9 @@ Json tensor_json(const PlannedBuffer& buffer) {
           {"span", tensor.span()},
           {"span_bytes", buffer.span_bytes()},
           {"full_lengths", or_null(tensor.full_lengths())},
-          {"contiguous", tensor.contiguous()}};
+          {"contiguous", tensor.contiguous()},
+          {"wasted_bytes", wasted ? Json(*wasted * buffer.type.bytes) : Json()},
+          {"access", access_json(sampled_cost(plan, buffer))}};
 }
 
 Json tiling_json(const std::optional<Tiling>& tiling) {
@@ -90,7 +140,7 @@ Json findings_json(const Findings& findings) {
 
 Json plan_json(const Plan& plan) {
   Json tensors = Json::array();
-  for (const PlannedBuffer& buffer : plan.buffers) tensors.push_back(tensor_json(buffer));
+  for (const PlannedBuffer& buffer : plan.buffers) tensors.push_back(tensor_json(plan, buffer));
   Json readings = Json::array();
   for (const Reading& reading : plan.readings) readings.push_back(reading.text);
   return {{"grid", plan.grid.axes()},
@@ -105,6 +155,10 @@ Json plan_json(const Plan& plan) {
           {"tensor", tensors.empty() ? Json() : tensors.front()},
           {"tensors", tensors},
           {"tile", tiling_json(plan.work.tiling)},
+          {"nd_range", nd_range_json(work_sizes_of(plan))},
+          {"banks", banks_json(plan)},
+          {"matmul", product_json(plan.product)},
+          {"stencil", stencil_json(plan.stencil)},
           {"gpu", gpu_json(plan.gpu)},
           {"registers", plan.usage.registers},
           {"registers_from", register_source(plan)},

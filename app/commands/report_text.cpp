@@ -3,6 +3,9 @@
 #include <fmt/format.h>
 
 #include "app/commands/report.h"
+#include "core/plan/accesses.h"
+#include "core/plan/shared_memory.h"
+#include "core/plan/work_sizes.h"
 #include "core/plan/working.h"
 
 namespace gridlens::app {
@@ -54,6 +57,36 @@ std::string mapping_line(const Plan& plan) {
   return report_line("Mapping", text);
 }
 
+std::string memory_lines(const Plan& plan) {
+  std::string text;
+  for (const PlannedBuffer& buffer : plan.buffers) {
+    const SectorCost cost = sampled_cost(plan, buffer);
+    if (cost.requests == 0) continue;
+    text +=
+        report_line("Sectors", fmt::format("{}: {} per request, ideally {} (sampled)", buffer.name,
+                                           rounded(ratio(cost.sectors, cost.requests)),
+                                           rounded(ratio(cost.ideal, cost.requests))));
+  }
+  if (const SharedTile& tile = plan.shared_tile; describes_shared_tile(plan.inputs)) {
+    text +=
+        report_line("Banks", fmt::format("{}, ideally {}", counted(tile.wavefronts(), "wavefront"),
+                                         tile.ideal_wavefronts()));
+  }
+  if (const auto& product = plan.product) {
+    text += report_line(
+        "Product", fmt::format("{} along K, {} FLOPs per byte of global memory and {} of shared",
+                               counted(product->steps(), "step"),
+                               rounded(product->flops_per_byte(product->block)),
+                               rounded(product->flops_per_byte(product->thread))));
+  }
+  if (const auto& stencil = plan.stencil) {
+    text += report_line("Stencil",
+                        fmt::format("loads {}, {} more than its tile", tile_text(stencil->loaded()),
+                                    percent(stencil->overhead())));
+  }
+  return text;
+}
+
 }  // namespace
 
 std::string report_line(std::string_view label, std::string_view text) {
@@ -71,7 +104,7 @@ std::string findings_text(const Findings& findings) {
   return text;
 }
 
-std::string plan_text(const Plan& plan) {
+std::string plan_text(const Plan& plan, Vocabulary words) {
   std::string text = report_line(
       "GPU", fmt::format("{}, compute capability {}{}", plan.gpu.name,
                          capability_text(plan.gpu.architecture.capability),
@@ -83,9 +116,11 @@ std::string plan_text(const Plan& plan) {
       report_line("Resources", fmt::format("{} ({}), {} of shared memory",
                                            counted(plan.usage.registers, "register"),
                                            register_source(plan), bytes_text(plan.usage.shared())));
-  for (const Figure& figure : headline_figures(plan))
+  for (const Figure& figure : headline_figures(plan, words))
     text += report_line(figure.label, fmt::format("{} ({})", figure.value, figure.detail));
-  return text;
+  if (plan.typed_range || words != Vocabulary::Cuda)
+    text += report_line("ND-range", onednn_text(work_sizes_of(plan)));
+  return text + memory_lines(plan);
 }
 
 }  // namespace gridlens::app

@@ -4,6 +4,8 @@
 
 #include "core/document/built_in.h"
 #include "core/hardware/catalogue.h"
+#include "core/launch/vocabulary.h"
+#include "core/math/list_text.h"
 #include "ui/files/files.h"
 
 namespace gridlens::app {
@@ -17,8 +19,40 @@ Result<> check_mapping(const Document& before, const Document& after, Focus focu
   if (!asked || mapping_names()[*asked] == fixed) return {};
   const std::string& name = mapping_names()[*asked];
   return bad_input(fmt::format("This kernel has the {} mapping. For the {} one, use --kernel {}.",
-                               fixed, name, built_in_for(name).kernel.value_or(Kernel{}).id),
+                               fixed, name, built_in_id(name)),
                    "mapping");
+}
+
+/// The options as edits. Each way of giving a launch replaces the other way in a file.
+Result<Settings> settings_of(const Request& request) {
+  Settings settings;
+  const auto has = [&](std::string_view field) {
+    return std::ranges::find(request.settings, field, &Setting::field) != request.settings.end();
+  };
+  for (const auto& [one, other] :
+       {std::pair{"block", "local"}, {"grid", "global"}, {"block", "global"}}) {
+    if (has(one) && has(other))
+      return bad_input(fmt::format("Give either --{} or --{}: they are two ways to say one launch.",
+                                   one, other));
+    if (has(one)) settings.push_back({other, ""});
+  }
+  if (!request.from.empty()) {
+    ASSIGN_OR_RETURN(const std::string text, ui::read_text(QString::fromStdString(request.from)));
+    const auto range = find_onednn(text);
+    if (!range)
+      return bad_input("The text has no launch of the form gws = [640, 24] lws = [16, 4].", "from");
+    settings.insert(settings.end(), {{"global", range->global}, {"local", range->local}});
+  }
+  for (const Setting& setting : request.settings) {
+    const std::vector<std::string> sizes = split_list(setting.value).items;
+    if (setting.field == "matmul" && sizes.size() == 3) {
+      settings.insert(settings.end(), {{"shape", fmt::format("({}, {})", sizes[0], sizes[1])},
+                                       {"matmul", sizes[2]}});
+    } else {
+      settings.push_back(setting);
+    }
+  }
+  return settings;
 }
 
 Result<std::optional<KernelResources>> compiled_resources(const Kernel& kernel, const Plan& plan) {
@@ -43,7 +77,10 @@ Result<SavedFile> load(const Request& request) {
     file.document = request.file.empty() ? built_in : with_kernel(file.document, built_in);
     file.view.focus = {};
   }
-  Document document = edited(file.document, request.settings, {.launch = file.view.focus.launch});
+  ASSIGN_OR_RETURN(const auto words, choose("words", request.words, vocabulary_names()));
+  if (words) file.view.words = vocabulary_names()[*words];
+  ASSIGN_OR_RETURN(const Settings settings, settings_of(request));
+  Document document = edited(file.document, settings, {.launch = file.view.focus.launch});
   RETURN_IF_ERROR(check_mapping(file.document, document, file.view.focus));
   for (const std::string& assignment : request.names) {
     const std::size_t equals = assignment.find('=');

@@ -19,6 +19,10 @@ struct Request {
   std::vector<std::string> names;  ///< Each "NAME=VALUE".
   std::string write;
   std::string worker;
+  std::string from;
+  std::string code;
+  std::string words;
+  bool suggest = false;
   bool json = false;
 
   std::string view;
@@ -29,6 +33,7 @@ struct Request {
   std::string theme;
   std::string colour;
   std::string plane;
+  std::string step;
 };
 
 /// The file or the built-in kernel, with the options applied.

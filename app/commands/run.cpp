@@ -67,8 +67,8 @@ Result<ExitStatus> run_command(const Request& request) {
         measurement_json(outcome.measurement.value_or(Measurement{.device = plan.gpu.name})));
     print_json(json);
   } else {
-    fmt::print("{}{}{}", plan_text(plan), measurement_text(outcome.measurement),
-               findings_text(findings));
+    fmt::print("{}{}{}", plan_text(plan, vocabulary_named(file.view.words)),
+               measurement_text(outcome.measurement), findings_text(findings));
   }
   if (outcome.measurement) file.runs.push_back({outcome.document, *outcome.measurement});
   if (local_index(file.document.gpu)) file.document.gpu_description = plan.gpu;

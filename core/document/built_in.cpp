@@ -74,6 +74,7 @@ Document with_kernel(Document document, const Document& built_in) {
     document.launches[i].reference = built_in.launches[i].reference;
     document.launches[i].arguments = built_in.launches[i].arguments;
     document.launches[i].mapping = built_in.launches[i].mapping;
+    if (built_in.kernel) document.launches[i].matmul = document.launches[i].halo = "";
   }
   document.axes = built_in.axes;
   document.kernel = built_in.kernel;

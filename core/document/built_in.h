@@ -16,6 +16,10 @@ namespace gridlens {
 /// The first built-in kernel that declares this mapping.
 [[nodiscard]] const Document& built_in_for(std::string_view mapping);
 
+[[nodiscard]] inline std::string built_in_id(std::string_view mapping) {
+  return built_in_for(mapping).kernel.value_or(Kernel{}).id;
+}
+
 /// The document with a built-in's kernel, buffers and mapping. It keeps its shape, its type, its
 /// launch and the layout of its first buffer.
 [[nodiscard]] Document with_kernel(Document document, const Document& built_in);

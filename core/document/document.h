@@ -42,6 +42,9 @@ struct Launch {
   std::string mapping;
   std::string block;
   std::string grid;
+  std::string global;
+  std::string local;
+  bool non_uniform = false;
   std::string max_grid;
   bool balanced = false;
   std::string items;
@@ -53,6 +56,17 @@ struct Launch {
   bool wide = false;
   std::string row_per;
   std::string index_bits;
+
+  std::string matmul;
+  std::string k_tile;
+  std::string stages;
+  std::string halo;
+
+  std::string shared_tile;
+  std::string bank_index;
+  bool bank_store = false;
+  std::string padding;
+  std::string swizzle;
 
   std::string registers;
   std::string barriers;

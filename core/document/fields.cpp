@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "core/document/built_in.h"
 #include "core/math/list_text.h"
 #include "core/math/tokens.h"
 
@@ -45,6 +46,11 @@ const auto launch_table = std::to_array<Field<Launch>>({
     {"mapping", &Launch::mapping, "NAME", "flat, grid-stride, tiled or row"},
     {"block", &Launch::block, "X[,Y[,Z]]", "Threads per block (default 256)"},
     {"grid", &Launch::grid, "X[,Y[,Z]]", "Check this grid instead of computing one"},
+    {"global", &Launch::global, "X[,Y[,Z]]",
+     "The global work size, or oneDNN's gws = [..] lws = [..]; it replaces the grid"},
+    {"local", &Launch::local, "X[,Y[,Z]]", "The local work size; it replaces the block"},
+    {"non-uniform", &Launch::non_uniform, "",
+     "Allow a smaller last work-group, as OpenCL 2.0 does"},
     {"max-grid", &Launch::max_grid, "N", "Cap each axis of the grid"},
     {"balanced", &Launch::balanced, "", "Spill into y and z with the least waste"},
     {"items", &Launch::items, "N", "Elements per thread"},
@@ -59,6 +65,17 @@ const auto launch_table = std::to_array<Field<Launch>>({
     {"wide", &Launch::wide, "", "Prefer a wide thread tile to a tall one"},
     {"row-per", &Launch::row_per, "warp|block", "Who takes a row in the row mapping"},
     {"index-bits", &Launch::index_bits, "32|64", "The width of the kernel's indices"},
+    {"matmul", &Launch::matmul, "K|M,N,K", "Plan a matrix product whose result has the shape"},
+    {"k-tile", &Launch::k_tile, "N", "How much of K a block stages at a time (default 8)"},
+    {"stages", &Launch::stages, "N", "Copies of the staged tiles (default 1)"},
+    {"halo", &Launch::halo, "R[,C]", "Plan a stencil that reaches this far"},
+    {"shared-tile", &Launch::shared_tile, "H,W",
+     "A tile in shared memory to check for bank conflicts (default 32,32)"},
+    {"bank-index", &Launch::bank_index, "INDEX",
+     "How a warp goes through it: column (default), row, or a formula in lane"},
+    {"bank-store", &Launch::bank_store, "", "The warp writes the tile"},
+    {"padding", &Launch::padding, "N", "Elements after each row of that tile"},
+    {"swizzle", &Launch::swizzle, "B,M,S", "An XOR swizzle of that tile, as in CuTe"},
     {"registers", &Launch::registers, "N", "Registers per thread (default: the kernel's, else 32)"},
     {"barriers", &Launch::barriers, "N", "Barriers per block (default: the kernel's, else 1)"},
     {"shared", &Launch::shared, "BYTES", "Dynamic shared memory per block"},
@@ -126,8 +143,21 @@ std::string_view field_help(std::string_view field) {
 
 Document edited(Document document, const Settings& settings, Focus focus) {
   for (const Setting& setting : settings) {
+    if (setting.field == "kernel") {
+      const auto built_in = find_built_in(setting.value);
+      if (built_in || document.kernel)
+        document = built_in ? with_kernel(std::move(document), *built_in)
+                            : without_kernel(std::move(document));
+      focus = {};
+      continue;
+    }
     with_field(document, setting.field, focus,
                [&](auto& member, std::string_view) { assign(member, setting.value); });
+    // A thread tile fixes the items, so new items would otherwise do nothing.
+    if (setting.field == "items" &&
+        std::ranges::find(settings, "thread-tile", &Setting::field) == settings.end()) {
+      document.launches.at(focus.launch).thread_tile.clear();
+    }
     if (setting.field == "gpu") document.gpu_description.reset();
   }
   return document;

@@ -34,7 +34,8 @@ struct Focus {
   friend bool operator==(Focus, Focus) = default;
 };
 
-/// A new text for one field. A flag is "true" or empty.
+/// A new text for one field. A flag is "true" or empty. The field "kernel" takes the id of a
+/// built-in kernel, or nothing to remove the kernel.
 struct Setting {
   std::string field;
   std::string value;

@@ -99,6 +99,8 @@ void members(ViewState& view, auto& each) {
   each("plane", view.plane);
   each("camera", view.camera);
   each("colouring", view.colouring);
+  each("words", view.words);
+  each("step", view.step);
   each("compared-gpus", view.compared_gpus);
 }
 

@@ -30,6 +30,8 @@ struct ViewState {
   Count plane = 0;
   Camera camera;
   std::string colouring = "block";
+  std::string words = "cuda";
+  Count step = 0;  ///< Along K, in a matrix product.
   std::vector<std::string> compared_gpus{"t4", "a100-sxm-80", "rtx4090", "h100-sxm", "b200"};
 
   friend bool operator==(const ViewState&, const ViewState&) = default;

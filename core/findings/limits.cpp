@@ -20,10 +20,9 @@ Dim3 at_least_one(Dim3 extent) {
   return {std::max<Count>(extent.x, 1), std::max<Count>(extent.y, 1), std::max<Count>(extent.z, 1)};
 }
 
-Fix computed_grid_fix() { return {"Compute the grid", {{"grid", ""}}}; }
-
 Fix grid_fix(Dim3 grid) {
-  return {"Use a grid of " + extent_text(grid), {{"grid", extent_text(grid, ", ")}}};
+  return {"Use a grid of " + extent_text(grid),
+          {{"grid", extent_text(grid, ", ")}, {"global", ""}}};
 }
 
 void empty_launch(const Plan& plan, Findings& findings) {
@@ -46,6 +45,11 @@ void empty_launch(const Plan& plan, Findings& findings) {
           "The tensor has no elements, so every thread is idle. Do not launch: return early when "
           "the count is 0.";
     }
+  } else if (plan.typed_range && plan.grid.volume() == 0) {
+    finding.message =
+        "The global size has no work-items. OpenCL before 2.1 refuses that, and nothing runs in "
+        "any version. Do not launch.";
+    if (plan.tensor() != nullptr) finding.fixes = {computed_grid_fix()};
   } else if (plan.grid.volume() == 0 && plan.grid_typed) {
     finding.message = fmt::format(
         "A grid of {} has no blocks, and the GPU refuses it. A division that rounds down does "
@@ -94,11 +98,13 @@ void block_axis_too_large(const Plan& plan, Findings& findings) {
 }
 
 std::vector<Fix> grid_fixes(const Plan& plan) {
-  if (plan.grid_typed && plan.tensor() != nullptr) return {computed_grid_fix()};
+  std::vector<Fix> fixes;
+  if (plan.grid_typed && plan.tensor() != nullptr) fixes.push_back(computed_grid_fix());
   const Dim3 spilled = balanced_grid(plan.grid.volume(), plan.grid_limit);
-  if (plan.grid_typed && spilled.fits(plan.grid_limit)) return {grid_fix(spilled)};
-  if (plan.grid_limit != limits_of(plan).max_grid) return {{"Lift the cap", {{"max-grid", ""}}}};
-  return {};
+  if (plan.grid_typed && plan.tensor() == nullptr) fixes.push_back(grid_fix(spilled));
+  if (plan.grid_limit != limits_of(plan).max_grid)
+    fixes.push_back({"Lift the cap", {{"max-grid", ""}}});
+  return fixes;
 }
 
 void grid_axis_too_large(const Plan& plan, Findings& findings) {
@@ -211,7 +217,7 @@ void arguments_swapped(const Plan& plan, Findings& findings) {
   const bool grid_is_a_block =
       legal_block(limits_of(plan), plan.grid) && plan.grid.volume() % warp_size == 0;
   if (!plan.grid_typed || !grid_is_a_block || block.volume() == 0 || !block.fits(plan.grid_limit) ||
-      given(plan.inputs.tile))
+      given(plan.inputs.tile) || plan.typed_range)
     return;
   // A legal block is suspect only if it is less than a warp, and is just the count of blocks that
   // the tensor would need.

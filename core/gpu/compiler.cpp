@@ -54,12 +54,8 @@ Definitions type_defines(const std::string& macro, const ElementType& type) {
   Definitions defines{{macro, std::string(type.scalar)},
                       {macro + "_COMPONENTS", std::to_string(type.components)}};
   // These headers take longer to compile than a kernel does, so only the one in use is named.
-  for (const auto& [prefix, header] : {std::pair{"__half", "cuda_fp16.h"},
-                                       {"__nv_bfloat16", "cuda_bf16.h"},
-                                       {"__nv_fp8", "cuda_fp8.h"}}) {
-    if (type.scalar.starts_with(prefix))
-      defines.emplace_back(macro + "_HEADER", fmt::format("<{}>", header));
-  }
+  if (!cuda_header(type).empty())
+    defines.emplace_back(macro + "_HEADER", fmt::format("<{}>", cuda_header(type)));
   return defines;
 }
 

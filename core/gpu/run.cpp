@@ -33,7 +33,10 @@ Result<> check_driver(const Attached& attached, const Toolkit& toolkit) {
 /// user saw, which for a grid-stride launch depends on the GPU that was chosen.
 Result<Document> runnable(Document document, const Gpu& shown, const Gpu& device) {
   for (std::size_t i = 0; i < document.launches.size(); ++i) {
-    ASSIGN_OR_RETURN(const Plan plan, make_plan(document, shown, i));
+    ASSIGN_OR_RETURN(const Plan plan, draft_plan(document, shown, i));
+    if (plan.product || plan.stencil)
+      return bad_input(
+          "No built-in kernel is a matrix product or a stencil, so this launch cannot be run.");
     if (!document.kernel)
       document = with_kernel(document, built_in_for(mapping_name(plan.work.kind)));
     Launch& launch = document.launches[i];

@@ -66,13 +66,18 @@ Arithmetic LinearMapping::arithmetic() const {
   const std::string loop = loops_ ? times("pass", stride_) + " + " : "";
   result.lines.push_back({"i", fmt::format("{}{} + {}", loop, times(block, deal_.size()),
                                            deal_.formula(thread, "item"))});
-  result.coordinates = {{"i", geometry().lengths.size(), elements()}};
+  result.coordinates = {
+      {"i", geometry().lengths.size(), elements(), reached(), loops_ ? stride_ : 0}};
   return result;
 }
 
-Regions LinearMapping::reach(Count plane) const {
+Count LinearMapping::reached() const {
   // After the first pass, a block with nothing left to do has left the loop.
-  const Count end = passes_ > 1 ? round_up(elements(), deal_.size()).saturated() : stride_;
+  return passes_ > 1 ? round_up(elements(), deal_.size()).saturated() : stride_;
+}
+
+Regions LinearMapping::reach(Count plane) const {
+  const Count end = reached();
   const bool last = plane == stack().planes - 1;
   return leading_cells((last ? end : std::min(end, first_of(plane + 1))) - first_of(plane),
                        stack().cols);

@@ -22,6 +22,7 @@ class LinearMapping final : public Mapping {
   [[nodiscard]] Division by_passes(Count plane) const override;
 
  private:
+  [[nodiscard]] Count reached() const;
   [[nodiscard]] Count first_of(Count plane) const { return plane * stack().rows * stack().cols; }
 
   Deal deal_;

@@ -57,6 +57,8 @@ struct Coordinate {
   std::string name;
   std::size_t axes;  ///< How many axes it runs over; 0 for one that the tensor lacks.
   Count limit;
+  Count reach;     ///< How many values it takes in the launch.
+  Count step = 0;  ///< What the kernel's loop adds to it; 0 if no loop does.
 };
 
 struct Arithmetic {

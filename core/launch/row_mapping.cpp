@@ -50,8 +50,9 @@ Arithmetic RowMapping::arithmetic() const {
   result.lines.push_back(
       {"col", times("pass", team_.size()) + " + " + team_.formula(member, "item")});
   const std::size_t rank = geometry().lengths.size();
-  result.coordinates = {{"row", rank > 0 ? rank - 1 : 0, stack().planes * stack().rows},
-                        {"col", rank > 0 ? 1U : 0U, stack().cols}};
+  result.coordinates = {
+      {"row", rank > 0 ? rank - 1 : 0, stack().planes * stack().rows, teams()},
+      {"col", rank > 0 ? 1U : 0U, stack().cols, passes() * team_.size(), team_.size()}};
   return result;
 }
 

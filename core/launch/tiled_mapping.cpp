@@ -79,10 +79,11 @@ Arithmetic TiledMapping::arithmetic() const {
   if (sheets() > 1) {
     result.lines.push_back(
         {"plane", tile_.z == 1 ? tile[2] : times(tile[2], tile_.z) + " + threadIdx.z"});
-    result.coordinates.push_back({"plane", rank > 2 ? rank - 2 : 0, stack().planes});
+    result.coordinates.push_back(
+        {"plane", rank > 2 ? rank - 2 : 0, stack().planes, tiles_.z * tile_.z});
   }
-  result.coordinates.push_back({"row", rank > 1 ? 1U : 0U, stack().rows});
-  result.coordinates.push_back({"col", rank > 0 ? 1U : 0U, stack().cols});
+  result.coordinates.push_back({"row", rank > 1 ? 1U : 0U, stack().rows, tiles_.y * tile_.y});
+  result.coordinates.push_back({"col", rank > 0 ? 1U : 0U, stack().cols, tiles_.x * tile_.x});
   return result;
 }
 

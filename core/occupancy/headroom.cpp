@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <fmt/format.h>
+
 namespace gridlens {
 namespace {
 
@@ -26,6 +28,19 @@ void trim_shared(const Architecture& architecture, Usage& usage, Count blocks) {
 }
 
 }  // namespace
+
+std::string change_text(const Usage& from, const Usage& to) {
+  std::vector<std::string> changes;
+  if (to.threads != from.threads) changes.push_back(counted(to.threads, "thread"));
+  if (to.registers != from.registers) changes.push_back(counted(to.registers, "register"));
+  if (to.shared() != from.shared())
+    changes.push_back(counted(to.shared(), "byte") + " of shared memory");
+  if (to.barriers != from.barriers) changes.push_back(counted(to.barriers, "barrier"));
+  if (to.carveout_percent != from.carveout_percent)
+    changes.push_back(fmt::format("a carve-out of {}%", to.carveout_percent));
+  if (to.opt_in != from.opt_in) changes.emplace_back("the opt-in");
+  return listed(changes, "and");
+}
 
 Count registers_for(const Architecture& architecture, Usage usage, Count blocks) {
   usage.registers = std::min(usage.registers, architecture.max_registers_per_thread);

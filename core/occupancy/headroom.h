@@ -11,6 +11,9 @@ namespace gridlens {
 [[nodiscard]] std::optional<Usage> gain_a_block(const Architecture& architecture,
                                                 const Usage& usage);
 
+/// What differs in `to`: "224 threads and 64 registers".
+[[nodiscard]] std::string change_text(const Usage& from, const Usage& to);
+
 /// The most registers per thread, up to the present number, that let `blocks` blocks fit.
 [[nodiscard]] Count registers_for(const Architecture& architecture, Usage usage, Count blocks);
 

@@ -5,17 +5,18 @@
 #include <fmt/format.h>
 
 #include "core/launch/grid.h"
-#include "core/math/list_text.h"
 
 namespace gridlens {
 namespace {
 
 constexpr Count widest_access_bytes = 16;
 
-Result<MappingKind> read_kind(const Launch& launch, Dim3 block) {
+Result<MappingKind> read_kind(const Launch& launch, bool several_axes) {
   ASSIGN_OR_RETURN(const auto choice, choose("mapping", launch.mapping, mapping_names()));
   const bool has_tile = given(launch.tile) || given(launch.thread_tile);
-  if (!choice) return has_tile || block.rank() > 1 ? MappingKind::Tiled : MappingKind::Flat;
+  if (!choice)
+    return has_tile || several_axes || given(launch.matmul) ? MappingKind::Tiled
+                                                            : MappingKind::Flat;
   const auto kind = static_cast<MappingKind>(*choice);
   if (has_tile && kind != MappingKind::Tiled) {
     return bad_input(fmt::format("A tile needs the tiled mapping, and this launch has the {} one.",
@@ -101,14 +102,21 @@ const std::vector<std::string>& mapping_names() {
   return names;
 }
 
-Result<BlockWork> plan_block_work(const Launch& launch, const Architecture& architecture,
-                                  Reader& reader) {
+Result<BlockWork> plan_block_work(const Launch& launch, const std::optional<NdRange>& range,
+                                  const Architecture& architecture, Reader& reader) {
   BlockWork work{.block = {suggested_block(architecture.max_threads_per_block), 1, 1},
                  .blocked = launch.blocked};
-  if (given(launch.block)) {
+  if (range) {
+    if (given(launch.tile))
+      return bad_input("A tile sets the block, and so do work sizes. Give one of them.", "tile");
+    work.block = range->local;
+  } else if (given(launch.local) && !is_nil(launch.local)) {
+    ASSIGN_OR_RETURN(work.block, reader.dim3("local", launch.local));
+  } else if (given(launch.block)) {
     ASSIGN_OR_RETURN(work.block, reader.dim3("block", launch.block));
   }
-  ASSIGN_OR_RETURN(work.kind, read_kind(launch, work.block));
+  ASSIGN_OR_RETURN(work.kind,
+                   read_kind(launch, work.block.rank() > 1 || (range && range->global.rank() > 1)));
   RETURN_IF_ERROR(read_items(launch, work, reader));
   if (work.kind == MappingKind::Tiled) {
     RETURN_IF_ERROR(read_tiling(launch, work, reader));

@@ -6,6 +6,7 @@
 
 #include "core/document/document.h"
 #include "core/launch/deal.h"
+#include "core/launch/nd_range.h"
 #include "core/plan/reader.h"
 #include "core/tiling/split.h"
 
@@ -42,12 +43,16 @@ struct BlockWork {
   [[nodiscard]] Tile thread_tile() const {
     return tiling && tiling->thread ? *tiling->thread : Tile{1, items};
   }
+  /// In the tiled mapping, how a tile's columns and its rows are dealt out.
+  [[nodiscard]] Deal across() const { return deal(block.x, thread_tile().cols, vector); }
+  [[nodiscard]] Deal down() const { return deal(block.y, thread_tile().rows, 1); }
   [[nodiscard]] bool tileable() const { return !tiling || tiling->thread; }
 };
 
 /// Defines `block_x`, `block_y`, `block_z`, `threads`, `items`, `vector`, `items_x`, `items_y` and
 /// `blocked`.
 [[nodiscard]] Result<BlockWork> plan_block_work(const Launch& launch,
+                                                const std::optional<NdRange>& range,
                                                 const Architecture& architecture, Reader& reader);
 
 }  // namespace gridlens

@@ -75,7 +75,7 @@ std::optional<Axes> strides_by_shape(const Tensor& tensor, const Extents& extent
 
 Result<PlannedBuffer> plan_buffer(const Buffer& buffer, const ElementType& type,
                                   const Extents& extents, std::size_t rank, Reader& reader) {
-  PlannedBuffer planned{.name = buffer.name, .type = type};
+  PlannedBuffer planned{.name = buffer.name, .type = type, .sources = extents.sources};
   if (given(buffer.type)) {
     ASSIGN_OR_RETURN(planned.type, in_field("type", find_element_type(buffer.type)));
   }

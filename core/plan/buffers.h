@@ -17,6 +17,8 @@ struct PlannedBuffer {
   ElementType type;
   Tensor tensor;
   Access access = Access::Read;
+  /// For each of its axes, the axis of the document's shape that it runs along.
+  std::vector<std::optional<std::size_t>> sources;
   /// The stride of this buffer along each axis of the document's shape. None unless it has one
   /// element for each element of that shape, as the output of a reduction has not.
   std::optional<Axes> strides_by_shape;

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "core/plan/work_sizes.h"
 #include "core/plan/working.h"
 
 namespace gridlens {
@@ -143,9 +144,25 @@ std::string share_working(const Plan& plan, Resource resource) {
   return "an SM has slots for " + result;
 }
 
-std::vector<Figure> headline_figures(const Plan& plan) {
-  return {grid_figure(plan), block_figure(plan), idle_figure(plan), occupancy_figure(plan),
-          waves_figure(plan)};
+std::vector<Figure> headline_figures(const Plan& plan, Vocabulary words) {
+  std::vector<Figure> figures{grid_figure(plan), block_figure(plan), idle_figure(plan),
+                              occupancy_figure(plan), waves_figure(plan)};
+  if (words == Vocabulary::Cuda) return figures;
+  const NdRange range = work_sizes_of(plan);
+  figures[0].label = "Global size";
+  figures[1].label = "Local size";
+  if (figures[0].value != no_figure) figures[0].value = range_text(range.global, range.rank, " × ");
+  figures[1].value = range_text(range.local, range.rank, " × ");
+  figures[0].working.push_back(onednn_text(range));
+  if (words == Vocabulary::Sycl)
+    figures[0].working.emplace_back(
+        "x comes first here; a sycl::range lists the same extents the other way round.");
+  for (Figure& figure : figures) {
+    figure.label = replaced(figure.label, "threads", "items");
+    figure.detail = in_words(figure.detail, words);
+    for (std::string& line : figure.working) line = in_words(line, words);
+  }
+  return figures;
 }
 
 }  // namespace gridlens

@@ -21,9 +21,8 @@ Dim3 spill(const Plan& plan, Count blocks) {
 }
 
 Dim3 tile_counts(const Plan& plan, const Stack& stack) {
-  const Tile thread = plan.work.thread_tile();
-  const Dim3 block = plan.work.block;
-  return TiledMapping::tiles_for(stack, {block.x * thread.cols, block.y * thread.rows, block.z});
+  return TiledMapping::tiles_for(
+      stack, {plan.work.across().size(), plan.work.down().size(), plan.work.block.z});
 }
 
 Result<bool> choose_row_per_warp(const Plan& plan, const Stack& stack) {
@@ -55,10 +54,7 @@ std::shared_ptr<const Mapping> make_mapping(const Plan& plan) {
   const BlockWork& work = plan.work;
   const Mapping::Geometry geometry{plan.grid, work.block, plan.tensor()->lengths()};
   if (work.kind == MappingKind::Tiled) {
-    const Tile thread = work.thread_tile();
-    return std::make_shared<TiledMapping>(geometry,
-                                          work.deal(work.block.x, thread.cols, work.vector),
-                                          work.deal(work.block.y, thread.rows, 1), plan.folded);
+    return std::make_shared<TiledMapping>(geometry, work.across(), work.down(), plan.folded);
   }
   const Deal deal =
       work.deal(plan.row_per_warp ? warp_size : plan.usage.threads, work.items, work.vector);
@@ -105,19 +101,11 @@ Count largest_index(const Plan& plan) {
     largest = std::max({largest, buffer.tensor.highest_offset(), -buffer.tensor.lowest_offset()});
   }
   if (!plan.mapping) return largest;
-  const Mapping& mapping = *plan.mapping;
-  const Count one_pass = plan.total_threads * plan.work.items;
-  if (plan.work.kind == MappingKind::Flat) return std::max(largest, one_pass - 1);
-  if (plan.work.kind == MappingKind::GridStride)
-    return std::max(largest, mapping.elements() + one_pass - 1);
-  const Region first = mapping.bounds(0);
-  const Count rows =
-      plan.work.kind == MappingKind::Row
-          ? plan.grid.volume() * (plan.row_per_warp ? plan.occupancy.warps_per_block : 1)
-          : first.bottom;
-  const Count last_step = plan.work.kind == MappingKind::Row ? first.right / mapping.passes() : 0;
-  return std::max({largest, first.right + last_step - 1, rows - 1, mapping.sheets() - 1,
-                   plan.folded ? mapping.blocks() - 1 : 0});
+  for (const Coordinate& coordinate : plan.mapping->arithmetic().coordinates) {
+    largest = std::max({largest, coordinate.reach - 1,
+                        (Checked(coordinate.limit - 1) + coordinate.step).saturated()});
+  }
+  return plan.folded ? std::max(largest, plan.mapping->blocks() - 1) : largest;
 }
 
 Result<> plan_grid(Plan& plan, Reader& reader) {
@@ -126,7 +114,10 @@ Result<> plan_grid(Plan& plan, Reader& reader) {
   const Dim3 most = plan.gpu.architecture.max_grid;
   plan.grid_limit = {std::min(most.x, cap), std::min(most.y, cap), std::min(most.z, cap)};
   plan.grid_typed = given(plan.inputs.grid) && lowered(trimmed(plan.inputs.grid)) != "auto";
-  if (plan.grid_typed) {
+  if (plan.typed_range) {
+    plan.grid_typed = true;
+    plan.grid = plan.typed_range->groups();
+  } else if (plan.grid_typed) {
     ASSIGN_OR_RETURN(plan.grid, reader.dim3("grid", plan.inputs.grid));
   }
   RETURN_IF_ERROR(cover_tensor(plan));

@@ -5,21 +5,30 @@
 #include "core/findings/rules.h"
 #include "core/hardware/catalogue.h"
 #include "core/plan/grid_plan.h"
+#include "core/plan/shared_memory.h"
+#include "core/plan/work_sizes.h"
 
 namespace gridlens {
 namespace {
 
 constexpr Count max_barriers_per_block = 16;
 
-Result<Usage> read_usage(const Launch& launch, Count threads, const KernelResources& kernel,
-                         Reader& reader) {
-  Usage usage{.threads = threads, .opt_in = launch.opt_in};
+Result<Usage> read_usage(const Plan& plan, Reader& reader) {
+  const Launch& launch = plan.inputs;
+  KernelResources kernel = plan.compiled.value_or(KernelResources{});
+  Count staged = plan.stencil ? plan.stencil->shared_bytes() : 0;
+  if (plan.product) {
+    staged = plan.product->shared_bytes();
+    kernel.registers = std::max(kernel.registers, plan.product->least_registers());
+  }
+  Usage usage{.threads = plan.work.block.volume(), .opt_in = launch.opt_in};
   ASSIGN_OR_RETURN(usage.registers, reader.number_or(kernel.registers, "registers",
                                                      launch.registers, {0, max_int32}));
   ASSIGN_OR_RETURN(usage.barriers, reader.number_or(kernel.barriers, "barriers", launch.barriers,
                                                     {0, max_barriers_per_block}));
-  ASSIGN_OR_RETURN(usage.dynamic_shared, reader.number_or(0, "shared", launch.shared,
-                                                          {0, max_count / 2}, Dialect::Bytes));
+  ASSIGN_OR_RETURN(usage.dynamic_shared,
+                   reader.number_or(std::min(staged, max_count / 2), "shared", launch.shared,
+                                    {0, max_count / 2}, Dialect::Bytes));
   ASSIGN_OR_RETURN(usage.static_shared,
                    reader.number_or(kernel.static_shared, "static-shared", launch.static_shared,
                                     {0, max_count / 2}, Dialect::Bytes));
@@ -52,8 +61,8 @@ bool Plan::holds(const Slot& slot) const {
              {slot.thread, slot.pass, slot.item});
 }
 
-Result<Plan> make_plan(const Document& document, const Gpu& gpu, std::size_t launch,
-                       const std::optional<KernelResources>& compiled) {
+Result<Plan> draft_plan(const Document& document, const Gpu& gpu, std::size_t launch,
+                        const std::optional<KernelResources>& compiled) {
   Plan plan{.inputs = document.launches.at(launch),
             .gpu = gpu,
             .has_kernel = document.kernel.has_value(),
@@ -65,9 +74,11 @@ Result<Plan> make_plan(const Document& document, const Gpu& gpu, std::size_t lau
     reader.names[name] = *value;
   }
   ASSIGN_OR_RETURN(plan.buffers, plan_buffers(document, reader));
-  ASSIGN_OR_RETURN(plan.work, plan_block_work(plan.inputs, gpu.architecture, reader));
-  ASSIGN_OR_RETURN(plan.usage, read_usage(plan.inputs, plan.work.block.volume(),
-                                          compiled.value_or(KernelResources{}), reader));
+  ASSIGN_OR_RETURN(plan.typed_range, read_work_sizes(plan.inputs, gpu.architecture, reader));
+  ASSIGN_OR_RETURN(plan.work,
+                   plan_block_work(plan.inputs, plan.typed_range, gpu.architecture, reader));
+  RETURN_IF_ERROR(plan_shared_memory(plan, reader));
+  ASSIGN_OR_RETURN(plan.usage, read_usage(plan, reader));
   plan.occupancy = occupancy_of(gpu.architecture, plan.usage);
   RETURN_IF_ERROR(plan_grid(plan, reader));
   if (plan.grid_typed || plan.tensor() != nullptr)
@@ -75,7 +86,15 @@ Result<Plan> make_plan(const Document& document, const Gpu& gpu, std::size_t lau
   ASSIGN_OR_RETURN(plan.scratch_bytes, scratch_for(plan));
   plan.names = std::move(reader.names);
   plan.readings = std::move(reader.readings);
-  plan.findings = findings_of(plan);
+  return plan;
+}
+
+Result<Plan> make_plan(const Document& document, const Gpu& gpu, std::size_t launch,
+                       const std::optional<KernelResources>& compiled) {
+  ASSIGN_OR_RETURN(Plan plan, draft_plan(document, gpu, launch, compiled));
+  plan.findings = findings_of(plan, [&](const Fix& fix) {
+    return draft_plan(edited(document, fix.settings, {launch, fix.buffer}), gpu, launch, compiled);
+  });
   return plan;
 }
 

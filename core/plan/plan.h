@@ -6,9 +6,11 @@
 
 #include "core/findings/finding.h"
 #include "core/launch/mapping.h"
+#include "core/memory/shared_tile.h"
 #include "core/occupancy/occupancy.h"
 #include "core/plan/block_work.h"
 #include "core/plan/buffers.h"
+#include "core/tiling/staging.h"
 
 namespace gridlens {
 
@@ -31,6 +33,7 @@ struct Plan {
   std::vector<Reading> readings;
   std::vector<PlannedBuffer> buffers;  ///< Empty without a shape.
 
+  std::optional<NdRange> typed_range;
   BlockWork work;
   Dim3 grid;
   Dim3 grid_limit;
@@ -42,6 +45,10 @@ struct Plan {
   int index_bits = 32;
   /// Null without a tensor, or if the launch is empty or its tile has no split.
   std::shared_ptr<const Mapping> mapping;
+
+  std::optional<MatrixProduct> product;
+  std::optional<Stencil> stencil;
+  SharedTile shared_tile;
 
   std::optional<KernelResources> compiled;
   Usage usage;
@@ -68,6 +75,11 @@ inline constexpr Count grid_stride_waves = 4;
 [[nodiscard]] Result<Plan> make_plan(const Document& document, const Gpu& gpu,
                                      std::size_t launch = 0,
                                      const std::optional<KernelResources>& compiled = {});
+
+/// The same without findings, for trying many launches quickly.
+[[nodiscard]] Result<Plan> draft_plan(const Document& document, const Gpu& gpu,
+                                      std::size_t launch = 0,
+                                      const std::optional<KernelResources>& compiled = {});
 
 /// Where the register count comes from: "compiler", "typed" or "default".
 [[nodiscard]] std::string_view register_source(const Plan& plan);

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "core/launch/vocabulary.h"
 #include "core/plan/plan.h"
 
 // The working behind a plan's figures: each formula with the user's numbers filled in.
@@ -32,10 +33,12 @@ struct Figure {
   std::string value;
   std::string detail;
   std::vector<std::string> working;
+
+  friend bool operator==(const Figure&, const Figure&) = default;
 };
 
 /// Grid, block, idle threads, occupancy and waves.
-[[nodiscard]] std::vector<Figure> headline_figures(const Plan& plan);
+[[nodiscard]] std::vector<Figure> headline_figures(const Plan& plan, Vocabulary words);
 
 /// How one resource's limit on blocks comes about.
 [[nodiscard]] std::string share_working(const Plan& plan, Resource resource);

@@ -47,6 +47,12 @@ constexpr auto type_table = std::to_array<ElementType>({
 
 std::span<const ElementType> element_types() { return type_table; }
 
+std::string_view cuda_header(const ElementType& type) {
+  if (type.scalar == "__half") return "cuda_fp16.h";
+  if (type.scalar == "__nv_bfloat16") return "cuda_bf16.h";
+  return type.scalar.starts_with("__nv_fp8") ? "cuda_fp8.h" : "";
+}
+
 Result<ElementType> find_element_type(std::string_view spelling) {
   std::string name = lowered(trimmed(spelling));
   name.erase(0, name.find_last_of(".:") + 1);  // As in `torch.half` and `c10::Half`.

@@ -19,6 +19,9 @@ struct ElementType {
 
 [[nodiscard]] std::span<const ElementType> element_types();
 
+/// The header that declares its scalar; empty for a type of the language itself.
+[[nodiscard]] std::string_view cuda_header(const ElementType& type);
+
 /// Takes the spellings of CUDA, NumPy, PyTorch, Triton and XLA, in any letter case.
 [[nodiscard]] Result<ElementType> find_element_type(std::string_view spelling);
 

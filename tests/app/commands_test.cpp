@@ -26,6 +26,36 @@ class CommandsTest : public QObject {
       QVERIFY2(actual.at(item.key()) == item.value(), item.key().c_str());
   }
 
+  static void real_launch_mistakes_get_their_findings() {
+    const Json cases = Json::parse(contents_of(TEST_DATA "/launch-cases.json").toStdString());
+    QCOMPARE(cases.size(), 15);
+    for (const Json& each : cases) {
+      const std::string arguments = each.at("args");
+      const Json plan = shell(QString::fromStdString("gridlens plan --json " + arguments)).json();
+      const auto has = [&](const Json& code) {
+        return std::ranges::any_of(plan.at("findings"),
+                                   [&](const Json& finding) { return finding.at("code") == code; });
+      };
+      QVERIFY2(std::ranges::all_of(each.at("findings"), has) &&
+                   std::ranges::none_of(each.value("absent", Json::array()), has),
+               arguments.c_str());
+      const Json expected = each.value("expect", Json::object());
+      for (const auto& item : expected.items()) {
+        QVERIFY2(plan.at(Json::json_pointer("/" + replaced(item.key(), ".", "/"))) == item.value(),
+                 arguments.c_str());
+      }
+    }
+  }
+
+  static void plan_reads_onednn_suggests_and_writes_code() {
+    QVERIFY(shell("echo 'gws = [640, 24, 1] lws = [16, 4, 1]' | gridlens plan --from - --json")
+                .json()["grid"][0] == 40);
+    QVERIFY(shell("gridlens plan --shape 1e8 --dtype u8 --suggest --json").json()["vector"] == 16);
+    QVERIFY(shell("gridlens plan --matmul 512,256,100 --tile 64,64 --items 16 --json")
+                .json()["matmul"]["steps"] == 13);
+    VERIFY_CONTAINS(shell("gridlens plan --shape 1000 --code cuda").output, "if (i < 1000)");
+  }
+
   static void the_exit_status_tells_what_went_wrong() {
     const std::vector<std::tuple<const char*, int, const char*>> cases{
         {"plan --block 2048", 1, ""},

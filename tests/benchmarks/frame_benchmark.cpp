@@ -20,8 +20,8 @@
 namespace gridlens {
 namespace {
 
-constexpr int edits = 40;
-constexpr int rounds = 3;
+constexpr int edits = 25;
+constexpr int rounds = 5;
 
 /// A clock that processes share.
 double now_ms() {
@@ -65,8 +65,13 @@ Json measure(const std::string& side, double started) {
     figures[fmt::format("map, {}, ms", level)] = median_edit_ms(block);
   }
   for (const ui::View& other : ui::all_views().subspan(1)) {
+    const Document plain = session.document();
+    if (other.name == "matmul") session.apply({"", {{"kernel", ""}, {"matmul", side}}});
+    if (other.name == "stencil") session.apply({"", {{"kernel", ""}, {"halo", "2"}}});
     session.look([&](ViewState& view) { view.view = other.name; });
     figures[fmt::format("{}, ms", other.name)] = median_edit_ms(block);
+    session.replace(plain, {});
+    std::ignore = QTest::qWaitFor([&] { return !session.runner().compiling(); });
   }
   rusage usage{};
   getrusage(RUSAGE_SELF, &usage);

@@ -30,7 +30,8 @@ class DocumentTest : public QObject {
     file.view = {"waves", "map",
                  {0, 1},  Slot{Count{1} << 60, 5, 6, 7},
                  3,       {max_count - 1, 2, 0.25, 0.1, 31.7},
-                 "warp",  {}};
+                 "warp",  "sycl",
+                 4,       {}};
     file.runs = {
         {file.document, {"A GPU", 3352.32, true, "", Timing{1.5, 1.25, 1.75, 200}, 1 << 30}}};
     QVERIFY(must(parse_saved_file(to_text(file))) == file);

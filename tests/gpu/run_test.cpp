@@ -1,4 +1,4 @@
-#include "core/document/built_in.h"
+#include "core/findings/rules.h"
 #include "tests/support/driver.h"
 #include "tests/support/launches.h"
 
@@ -78,7 +78,6 @@ class RunTest : public QObject {
     VERIFY_CONTAINS(user.text("run-detail"), "[2560]");
     QVERIFY(!user.shows("run-time"));
     user.type("grid", "");
-    user.click("more-launch");
     user.click("more-layout");
     user.type("vector", "4");
     user.type("offset", "1");
@@ -112,10 +111,11 @@ class RunTest : public QObject {
           {"dtype",
            std::string(element_types()[any_count(0, std::ssize(element_types()) - 1)].name)});
       const auto plan = plan_with(settings);
-      RC_PRE(plan && !has_error(plan->findings));
+      RC_PRE(plan && !has_error(limit_findings(*plan)));
       const RunOutcome outcome = must(run_document(edited({}, settings), compiler_, host_, {}));
-      RC_ASSERT(outcome.failure.value_or(Finding{}).message.empty());
-      RC_ASSERT(must(outcome.measurement).verified == true);
+      // The GPU fails exactly where the findings say that it will.
+      RC_ASSERT(outcome.failure.has_value() == has_error(outcome.plans.front().findings));
+      RC_ASSERT(outcome.failure || must(outcome.measurement).verified == true);
     }));
   }
 };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QTest>
+#include <iostream>
 #include <memory>
 #include <stdexcept>
 
@@ -45,6 +46,17 @@ void write(const QString& path, const QByteArray& contents);
 /// Plans a blank document with these settings.
 [[nodiscard]] Result<Plan> plan_with(const Settings& settings);
 [[nodiscard]] QStringList codes_of(const Findings& findings);
+
+/// Checks a slow property on fewer cases than usual.
+template <class Property>
+bool check_few(int cases, Property property) {
+  rc::detail::TestParams parameters = rc::detail::configuration().testParams;
+  parameters.maxSuccess = cases;
+  parameters.disableShrinking = true;
+  const auto result = rc::detail::checkTestable(property, rc::detail::TestMetadata{}, parameters);
+  rc::detail::printResultMessage(result, std::cerr);
+  return result.template is<rc::detail::SuccessResult>();
+}
 
 /// From `least` to `most`, both included, whatever RapidCheck's size is.
 [[nodiscard]] Count any_count(Count least, Count most);

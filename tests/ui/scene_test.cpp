@@ -19,6 +19,14 @@ ui::Scene scene_of(std::string_view view, const Settings& settings, const ViewSt
       title);
 }
 
+/// Makes the launch a matrix product or a stencil if the view is of one.
+Settings staged_for(const ui::View& view, Settings settings) {
+  if (view.name == "matmul" || view.name == "stencil")
+    settings.insert(settings.end(),
+                    {{"mapping", "tiled"}, {view.name == "matmul" ? "matmul" : "halo", "2"}});
+  return settings;
+}
+
 std::size_t shapes_in(const ui::Scene& scene) {
   std::size_t count = 0;
   for (const ui::Group& group : scene.groups) count += group.shapes.size();
@@ -48,9 +56,10 @@ class SceneTest : public QObject {
         for (const std::string& mapping : mapping_names()) {
           for (const std::string& colouring : ui::colouring_names()) {
             if (view.name != "map" && colouring != "block") continue;
-            const auto scene =
-                scene_of(view.name, {{"shape", shape}, {"mapping", mapping}, {"block", "32, 4"}},
-                         {.colouring = colouring});
+            const auto scene = scene_of(
+                view.name,
+                staged_for(view, {{"shape", shape}, {"mapping", mapping}, {"block", "32, 4"}}),
+                {.colouring = colouring});
             QVERIFY2(shapes_in(scene) < 15'000, shape);
           }
         }
@@ -96,7 +105,8 @@ class SceneTest : public QObject {
           .colouring = ui::colouring_names().at(any_count(0, 3))};
       const ui::View& view =
           ui::all_views()[any_count(0, 1) * any_count(0, std::ssize(ui::all_views()) - 1)];
-      QXmlStreamReader reader(ui::to_svg(scene_of(view.name, any_small_launch(true), state)));
+      QXmlStreamReader reader(
+          ui::to_svg(scene_of(view.name, staged_for(view, any_small_launch(true)), state)));
       while (!reader.atEnd()) {
         reader.readNext();
         for (const auto& attribute : reader.attributes())
@@ -110,7 +120,8 @@ class SceneTest : public QObject {
     if (shell("command -v rsvg-convert").status != 0) QSKIP("rsvg-convert is not installed.");
     const QTemporaryDir folder;
     for (const ui::View& view : ui::all_views()) {
-      const ui::Scene scene = scene_of(view.name, {{"shape", "64 x 96"}, {"block", "32, 8"}});
+      const ui::Scene scene =
+          scene_of(view.name, staged_for(view, {{"shape", "64 x 96"}, {"block", "32, 8"}}));
       const QImage screen = ui::to_image(scene, 1);
       QImage blank(screen.size(), screen.format());
       blank.fill(scene.background);

@@ -11,22 +11,22 @@ namespace {
 
 constexpr Count max_file_bytes = Count{64} << 20;
 
+}  // namespace
+
 Result<std::string> read_text(const QString& path) {
   QFile file(path);
-  if (!file.open(QIODevice::ReadOnly)) {
+  if (!(path == "-" ? file.open(stdin, QIODevice::ReadOnly) : file.open(QIODevice::ReadOnly))) {
     return bad_input(
         fmt::format("Cannot open {}: {}.", path.toStdString(), file.errorString().toStdString()));
   }
   QTextStream stream(&file);
   const QString text = stream.read(max_file_bytes);
   if (!stream.atEnd()) {
-    return bad_input(fmt::format("{} is larger than {}, the limit for a document.",
-                                 path.toStdString(), bytes_text(max_file_bytes)));
+    return bad_input(fmt::format("{} is larger than {}, the limit for a file.", path.toStdString(),
+                                 bytes_text(max_file_bytes)));
   }
   return text.toStdString();
 }
-
-}  // namespace
 
 Result<> write_file(const QString& path, std::string_view bytes) {
   QSaveFile file(path);

@@ -45,12 +45,23 @@ class CellLayer {
     if (std::min(viewport_.cell_width(), viewport_.cell_height()) < bordered_cell) return;
     const QRectF area = viewport_.rect(visible_);
     Lines lines{{}, map_.theme.canvas};
-    for (Count col = visible_.left + 1; col < visible_.right; ++col)
-      lines.segments.emplace_back(viewport_.x(col), area.top(), viewport_.x(col), area.bottom());
+    // The elements of one vector are parted only faintly, wherever vectors line up in columns.
+    const bool rows_start_anew =
+        map_.plan.work.kind == MappingKind::Tiled || map_.plan.work.kind == MappingKind::Row;
+    const Count vector = rows_start_anew || map_.mapping.stack().cols % map_.plan.work.vector == 0
+                             ? map_.plan.work.vector
+                             : 1;
+    Lines faint{{}, map_.theme.canvas};
+    faint.colour.setAlpha(70);
+    for (Count col = visible_.left + 1; col < visible_.right; ++col) {
+      (col % vector == 0 ? lines : faint)
+          .segments.emplace_back(viewport_.x(col), area.top(), viewport_.x(col), area.bottom());
+    }
     for (Count row = visible_.top + 1; row < visible_.bottom; ++row)
       lines.segments.emplace_back(area.left(), viewport_.y(row), area.right(), viewport_.y(row));
     scene.begin("cell-borders", viewport_.frame());
     scene.add(std::move(lines));
+    scene.add(std::move(faint));
   }
 
   void add_selection(Scene& scene) {
@@ -191,11 +202,13 @@ class CellLayer {
 
   void add_warp_names(Scene& scene) const {
     Numerals names{{}, {map_.theme.text, 10}};
+    const QString name = qs(in_words("warp ", map_.words));
+    const double inset = text_width(name, names.style) / 2 + 12;
     for (const WarpRun& run : runs_) {
       const QRectF rect = viewport_.rect(run.cells) & viewport_.frame();
       if (rect.width() >= 130 && rect.height() >= 12)
-        names.items.emplace_back(QPointF(rect.right() - 26, rect.center().y()),
-                                 QString("warp %1").arg(run.first.warp()));
+        names.items.emplace_back(QPointF(rect.right() - inset, rect.center().y()),
+                                 name + QString::number(run.first.warp()));
     }
     scene.add(std::move(names));
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/launch/vocabulary.h"
 #include "ui/map/map_scene.h"
 #include "ui/scene/parts.h"
 
@@ -18,6 +19,7 @@ struct MapContext {
   Count plane = 0;
   Colouring colouring = Colouring::Block;
   std::optional<Slot> selection;
+  Vocabulary words = Vocabulary::Cuda;
   std::vector<LegendEntry> legend;  ///< Each layer adds what it has drawn.
 
   [[nodiscard]] bool shows_threads() const {

@@ -14,18 +14,6 @@ double legend_height(const QRectF& frame) {
   return legend_line_height * (frame.width() < 480 ? 3 : 2);
 }
 
-void explain_absence(Scene& scene, const SceneInput& input) {
-  const Plan& plan = input.plan;
-  if (plan.tensor() == nullptr) {
-    add_notice(
-        scene, input, "No shape yet",
-        "Type a count or a shape, such as 1080 x 1920, to see which thread takes which element.");
-  } else {
-    add_notice(scene, input, "No thread has an element",
-               plan.findings.empty() ? "" : plan.findings.front().message);
-  }
-}
-
 void add_marker(Scene& scene, const MapContext& map, double radius) {
   if (!map.selection) return;
   const Cell cell = map.mapping.cell_of(*map.selection);
@@ -57,6 +45,21 @@ void add_overview(Scene& scene, const MapContext& map) {
 
 void add_notes(MapContext& map) {
   const Axes& lengths = map.plan.tensor()->lengths();
+  const Plan& plan = map.plan;
+  if (plan.work.items > 1 || given(plan.inputs.items_for)) {
+    std::string items =
+        counted(plan.work.items, "item") + (plan.work.blocked || plan.work.items == plan.work.vector
+                                                ? " per thread, blocked"
+                                                : " per thread, striped");
+    if (plan.work.vector > 1) items += fmt::format(", in vectors of {}", plan.work.vector);
+    if (given(plan.inputs.items_for) && given(plan.inputs.items))
+      items += ", scaled from " + plan.inputs.items;
+    map.legend.push_back({items});
+  }
+  if (plan.scratch_bytes > 0)
+    map.legend.push_back(
+        {fmt::format("scratch: {} per block, {} in all", bytes_text(plan.usage.shared()),
+                     bytes_text(plan.scratch_bytes))});
   if (map.mapping.wrapped())
     map.legend.push_back({"wrapped into rows of " + grouped(map.mapping.stack().cols)});
   if (map.plane >= map.mapping.stack().planes) {
@@ -92,7 +95,8 @@ void add_hover(Scene& scene, const SceneInput& input, const MapContext& map) {
                         index_text(map.plan.grid.index_of(slot->block), map.plan.grid),
                         slot->warp(), index_text(block.index_of(slot->thread), block));
   }
-  add_tip(scene, input, {element.empty() ? "Idle" : "Element " + element, owner});
+  add_tip(scene, input,
+          {element.empty() ? "Idle" : "Element " + element, in_view_words(input, owner)});
 }
 
 }  // namespace
@@ -126,7 +130,7 @@ std::optional<Viewport> overview_viewport(const Viewport& map) {
 void draw_map(Scene& scene, const SceneInput& input) {
   const Plan& plan = input.plan;
   if (!plan.mapping) {
-    explain_absence(scene, input);
+    explain_missing_mapping(scene, input);
     return;
   }
   const auto colouring =
@@ -137,6 +141,7 @@ void draw_map(Scene& scene, const SceneInput& input) {
                  map_viewport(plan, input.view, input.frame),
                  shown_plane(plan, input.view),
                  static_cast<Colouring>(colouring)};
+  map.words = vocabulary_named(input.view.words);
   if (input.view.selection && plan.holds(*input.view.selection))
     map.selection = input.view.selection;
 
@@ -152,6 +157,7 @@ void draw_map(Scene& scene, const SceneInput& input) {
   add_rulers(scene, map);
   add_overview(scene, map);
   add_notes(map);
+  for (LegendEntry& entry : map.legend) entry.text = in_view_words(input, entry.text);
   const QRectF drawn = map.viewport.rect(map.viewport.visible()) & map.viewport.frame();
   const double left = std::min(map.viewport.frame().left() + 6, input.frame.left() + 60);
   add_legend(

@@ -226,7 +226,7 @@ void add_block_marks(Scene& scene, MapContext& map) {
     add_grid_rows(scene, map);
 
     scene.begin("block-names", map.viewport.frame());
-    const QString prefix = map.plan.grid.rank() == 1 ? "block " : "";
+    const QString prefix = map.plan.grid.rank() == 1 ? qs(in_words("block ", map.words)) : "";
     for (const auto& [key, regions] : blocks) {
       if (blocks.size() > most_block_names) break;
       const QString text =

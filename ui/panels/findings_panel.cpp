@@ -1,11 +1,10 @@
+#include "core/findings/rules.h"
 #include "ui/panels/panels.h"
 #include "ui/widgets/basics.h"
 #include "ui/widgets/field_widgets.h"
 
 namespace gridlens::ui {
 namespace {
-
-constexpr std::size_t most_fix_buttons = 2;
 
 /// Cards are reused, since making widgets while the block is dragged would cost frames.
 class FindingCard : public QFrame {
@@ -15,7 +14,7 @@ class FindingCard : public QFrame {
     QVBoxLayout* column = make_column(this, {10, 8, 8, 8}, 4);
     column->addWidget(title_);
     column->addWidget(message_);
-    for (std::size_t i = 0; i < most_fix_buttons; ++i) {
+    for (std::size_t i = 0; i < most_fixes; ++i) {
       buttons_.push_back(
           make_button({}, [this, &session, i] { session.apply(Fix(finding_.fixes.at(i))); }));
       buttons_.back()->setObjectName(QString("fix-%1").arg(i));

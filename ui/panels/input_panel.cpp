@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "core/plan/work_sizes.h"
 #include "ui/panels/panels.h"
 #include "ui/widgets/basics.h"
 #include "ui/widgets/field_widgets.h"
@@ -48,7 +49,9 @@ class Form {
     add(body);
     on_change(session_, body, [&session = session_, body, button] {
       const QString field = qs(session.error().value_or(Error{}).field);
-      if (!field.isEmpty() && body->findChild<QWidget*>(field) != nullptr) button->setChecked(true);
+      if (!field.isEmpty() && body->findChild<QWidget*>(field) != nullptr &&
+          !shows_field(*body->window(), field))
+        button->setChecked(true);
     });
     return {session_, body};
   }
@@ -58,6 +61,17 @@ class Form {
       const QString field = qs(session.error().value_or(Error{}).field);
       widget->setVisible(session.plan().work.kind == kind ||
                          (!field.isEmpty() && widget->findChild<QWidget*>(field) != nullptr));
+    });
+  }
+
+  /// Shows the widget only while the launch is given as work sizes, or only while it is not.
+  void only_with_work_sizes(bool wanted, QWidget* widget) const {
+    on_look(session_, widget, [&session = session_, wanted, widget] {
+      const Launch& launch = session.document().launches[session.view().focus.launch];
+      const bool in_use =
+          given(launch.global) || given(launch.local) ||
+          (session.view().words != "cuda" && !given(launch.block) && !given(launch.grid));
+      widget->setVisible(in_use == wanted);
     });
   }
 
@@ -107,7 +121,9 @@ void add_problem(Form& form, Session& session) {
                                                         {{"", "Row-major"},
                                                          {"column-major", "Column-major"},
                                                          {"channels-last", "Channels-last"}})});
-  Form more = form.fold("more-layout", "Strides and slices");
+  Form more = form.fold("more-layout", "Tensors, strides and slices");
+  more.row({{"Tensor", make_tensor_picker(session)},
+            more.edit("Axis order", "layout", fixed_text("0, 1, …"))});
   more.row({more.edit("Strides", "strides", strides)});
   more.check("Strides are in bytes", "byte-strides");
   more.row({more.edit("Align rows to", "align", fixed_text("1")),
@@ -120,19 +136,33 @@ void add_problem(Form& form, Session& session) {
 
 void add_launch(Form& form, Session& session) {
   form.heading("Launch");
-  form.row(
-      {{"Mapping", make_mapping_picker(session)},
-       form.edit("Block", "block",
-                 [](const Plan& plan) { return extent_text(plan.work.block, ", "); })},
-      [](const Plan& plan) { return given(plan.inputs.tile) ? "The tile sets the block." : ""; });
+  const PlanText tile_note = [](const Plan& plan) {
+    return given(plan.inputs.tile) ? "The tile sets the block." : "";
+  };
+  const auto work_size = [](Dim3 NdRange::* size) {
+    return [size](const Plan& plan) {
+      return range_text(work_sizes_of(plan).*size, work_sizes_of(plan).rank);
+    };
+  };
+  form.row({{"Mapping", make_mapping_picker(session)}, {"Words", make_words_picker(session)}});
+  form.only_with_work_sizes(
+      false,
+      form.row({form.edit("Block", "block",
+                          [](const Plan& plan) { return extent_text(plan.work.block, ", "); }),
+                form.edit("Grid", "grid", fixed_text("auto"))},
+               tile_note));
+  form.only_with_work_sizes(
+      true, form.row({form.edit("Local size", "local", work_size(&NdRange::local)),
+                      form.edit("Global size", "global", work_size(&NdRange::global))},
+                     [](const Plan& plan) { return onednn_text(work_sizes_of(plan)); }));
   form.add(make_block_slider(session));
   form.row({form.edit("Items per thread", "items",
                       [](const Plan& plan) { return std::to_string(plan.work.items); }),
-            form.edit("Grid", "grid", fixed_text("auto"))});
-  Form more = form.fold("more-launch", "Vectors, tiles and spill");
+            form.edit("Vector width", "vector", fixed_text("1"))});
+  form.add(make_suggestion_box(session));
+  Form more = form.fold("more-launch", "Items, tiles and spill");
   more.row(
-      {more.edit("Vector width", "vector", fixed_text("1")),
-       more.choice("Items tuned for", "items-for",
+      {more.choice("Items tuned for", "items-for",
                    {{"", "This type"}, {"4", "4 bytes"}, {"pair", "A pair"}, {"8", "8 bytes"}})});
   more.check("Blocked items, not striped", "blocked");
   more.only_for(MappingKind::Tiled,
@@ -146,6 +176,7 @@ void add_launch(Form& form, Session& session) {
   more.row({more.edit("Cap grid axes at", "max-grid", fixed_text("GPU's limit")),
             more.choice("Indices", "index-bits",
                         {{"", "As needed"}, {"32", "32-bit"}, {"64", "64-bit"}})});
+  more.only_with_work_sizes(true, more.check("Last group may be smaller (2.0)", "non-uniform"));
   more.check("Spill with the least waste", "balanced");
 }
 
@@ -154,7 +185,7 @@ void add_resources(Form& form, Session& session) {
   form.row({form.edit("Registers", "registers", usage_text(&Usage::registers)),
             form.edit("Static shared", "static-shared", usage_text(&Usage::static_shared))},
            [&session](const Plan& plan) { return resource_note(plan, session.runner()); });
-  form.row({form.edit("Dynamic shared bytes", "shared", fixed_text("0"))});
+  form.row({form.edit("Dynamic shared bytes", "shared", usage_text(&Usage::dynamic_shared))});
   Form more = form.fold("more-resources", "Barriers and carve-out");
   more.row({more.edit("Barriers", "barriers", usage_text(&Usage::barriers)),
             more.edit("Carve-out %", "carveout", fixed_text("largest"))});

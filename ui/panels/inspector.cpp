@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "core/plan/target.h"
+#include "core/plan/work_sizes.h"
 #include "core/plan/working.h"
 #include "ui/panels/panels.h"
 #include "ui/widgets/basics.h"
@@ -46,7 +47,7 @@ constexpr auto facts = std::to_array<Fact>({
     {"selected-element", "Element", element_fact},
 });
 
-QString working_html(const Plan& plan, const Slot& slot, const Theme& theme) {
+QString working_html(const Plan& plan, const Slot& slot, const Theme& theme, Vocabulary words) {
   QString html;
   const auto add = [&](const std::string& rule, const std::string& outcome) {
     html +=
@@ -57,7 +58,7 @@ QString working_html(const Plan& plan, const Slot& slot, const Theme& theme) {
   };
   for (const Step& step : index_steps(plan, slot)) {
     const std::string value = std::to_string(step.value);
-    add(step.name + " = " + step.formula,
+    add(step.name + " = " + with_ids_in(step.formula, words, work_sizes_of(plan).rank),
         step.filled == value ? "= " + value : fmt::format("= {} =\u00a0{}", step.filled, value));
   }
   if (const std::string guard = failed_guard(plan, slot); !guard.empty())
@@ -104,11 +105,13 @@ QWidget* make_inspector(Session& session) {
     hint->setVisible(!slot);
     details->setVisible(slot.has_value());
     if (!slot) return;
+    const Vocabulary words = vocabulary_named(session.view().words);
     for (std::size_t i = 0; i < rows.size(); ++i) {
+      rows[i].first->setText(qs(in_words(facts.at(i).caption, words)));
       show_text(*rows[i].second, qs(facts.at(i).value(session.plan(), *slot)));
       rows[i].first->setVisible(!rows[i].second->text().isEmpty());
     }
-    working->setText(working_html(session.plan(), *slot, session.theme()));
+    working->setText(working_html(session.plan(), *slot, session.theme(), words));
   };
   on_look(session, panel, refresh);
   QObject::connect(&session, &Session::appearance_changed, panel, refresh);

@@ -22,5 +22,9 @@ namespace gridlens::ui {
 [[nodiscard]] QWidget* make_mapping_picker(Session& session);
 [[nodiscard]] QWidget* make_gpu_picker(Session& session);
 [[nodiscard]] QWidget* make_block_slider(Session& session);
+[[nodiscard]] QWidget* make_tensor_picker(Session& session);
+/// Switches between the words of CUDA, OpenCL and SYCL, and retypes the launch to match.
+[[nodiscard]] QWidget* make_words_picker(Session& session);
+[[nodiscard]] QWidget* make_suggestion_box(Session& session);
 
 }  // namespace gridlens::ui

@@ -6,6 +6,8 @@
 #include "core/findings/rules.h"
 #include "core/hardware/catalogue.h"
 #include "core/launch/grid.h"
+#include "core/launch/vocabulary.h"
+#include "core/plan/work_sizes.h"
 #include "ui/panels/panels.h"
 #include "ui/widgets/basics.h"
 #include "ui/widgets/field_widgets.h"
@@ -21,10 +23,18 @@ void adopt(Session& session, const Document& built_in, bool kernel_too) {
   if (mapping_name(session.plan().work.kind) != model.mapping) {
     const bool reshape = session.plan().work.kind == MappingKind::Tiled ||
                          model.mapping == mapping_name(MappingKind::Tiled);
-    next =
-        edited(next, {{"mapping", model.mapping}, {"grid", ""}, {"tile", ""}, {"thread-tile", ""}},
-               session.view().focus);
-    if (reshape) next = edited(next, {{"block", model.block}}, session.view().focus);
+    next = edited(next,
+                  {{"mapping", model.mapping},
+                   {"grid", ""},
+                   {"global", ""},
+                   {"tile", ""},
+                   {"thread-tile", ""},
+                   {"matmul", ""},
+                   {"halo", ""}},
+                  session.view().focus);
+    if (reshape)
+      next = edited(next, {{given(session.plan().inputs.local) ? "local" : "block", model.block}},
+                    session.view().focus);
   }
   if (kernel_too) next = with_kernel(next, built_in);
   if (kernel_too && !given(next.shape)) next.shape = built_in.shape;
@@ -81,6 +91,20 @@ QWidget* make_mapping_picker(Session& session) {
   });
   on_change(session, combo, [&session, combo] {
     combo->setCurrentIndex(static_cast<int>(session.plan().work.kind));
+  });
+  return combo;
+}
+
+QWidget* make_words_picker(Session& session) {
+  QComboBox* combo = make_combo();
+  combo->setObjectName("words");
+  combo->addItems({"CUDA", "OpenCL", "SYCL"});
+  QObject::connect(combo, &QComboBox::activated, combo, [&session](int index) {
+    session.apply({"Retype the launch", retyped(session.plan(), index > 0)});
+    session.look([index](ViewState& view) { view.words = vocabulary_names().at(index); });
+  });
+  on_look(session, combo, [&session, combo] {
+    combo->setCurrentIndex(static_cast<int>(vocabulary_named(session.view().words)));
   });
   return combo;
 }

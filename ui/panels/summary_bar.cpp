@@ -25,6 +25,7 @@ class FigureButton : public QPushButton {
   }
 
   void show_figure(const Figure& figure) {
+    if (figure == figure_) return;
     figure_ = figure;
     setObjectName("figure-" + qs(lowered(figure.label)));
     setAccessibleName(qs(figure.label + ": " + figure.value + ", " + figure.detail));
@@ -73,10 +74,11 @@ QWidget* make_summary_bar(Session& session) {
   working->setContentsMargins(padding, 4, padding, 8);
   column->addWidget(working);
 
-  std::vector<FigureButton*> buttons(headline_figures(session.plan()).size());
+  std::vector<FigureButton*> buttons(headline_figures(session.plan(), Vocabulary::Cuda).size());
   for (FigureButton*& button : buttons) row->addWidget(button = new FigureButton(session));
   const auto refresh = [&session, buttons, row, working] {
-    const std::vector<Figure> figures = headline_figures(session.plan());
+    const std::vector<Figure> figures =
+        headline_figures(session.plan(), vocabulary_named(session.view().words));
     QStringList lines;
     for (std::size_t i = 0; i < buttons.size(); ++i) {
       buttons[i]->show_figure(figures[i]);
@@ -94,7 +96,7 @@ QWidget* make_summary_bar(Session& session) {
     });
     QObject::connect(&session, &Session::appearance_changed, button, &QWidget::updateGeometry);
   }
-  on_change(session, bar, refresh);
+  on_look(session, bar, refresh);
   return bar;
 }
 

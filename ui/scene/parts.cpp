@@ -2,6 +2,8 @@
 
 #include <QFontMetricsF>
 
+#include "core/launch/vocabulary.h"
+
 namespace gridlens::ui {
 namespace {
 
@@ -14,7 +16,6 @@ void add_swatch(Scene& scene, const Theme& theme, const QRectF& rect, const QCol
   if (mark == Hatched) add_hatched(scene, theme, rect, colour);
   if (mark == Fill) scene.add(Box{rect, colour});
   if (mark == Outline) scene.add(Box{rect, {}, colour, 0, 2});
-  if (mark == Dot) scene.add(Box{rect.adjusted(2, 2, -2, -2), colour, {}, 4});
 }
 
 }  // namespace
@@ -52,12 +53,46 @@ double add_heading(Scene& scene, const SceneInput& input, const QRectF& area,
                        {input.theme.dim});
 }
 
-void add_notice(Scene& scene, const SceneInput& input, std::string_view title,
-                std::string_view detail) {
+QPointF add_notice(Scene& scene, const SceneInput& input, std::string_view title,
+                   std::string_view detail) {
   const double width = std::min(380.0, input.frame.width() - 32);
+  const QRectF area(input.frame.center() - QPointF(width / 2, 70), QSizeF(width, 0));
   scene.begin("notice");
-  add_heading(scene, input, QRectF(input.frame.center() - QPointF(width / 2, 50), QSizeF(width, 0)),
-              title, detail);
+  return {area.left(), add_heading(scene, input, area, title, detail)};
+}
+
+void explain_missing_mapping(Scene& scene, const SceneInput& input) {
+  const Findings& findings = input.plan.findings;
+  if (input.plan.tensor() == nullptr || findings.empty()) {
+    add_notice(
+        scene, input, "No shape yet",
+        "Type a count or a shape, such as 1080 x 1920, to see which thread takes which element.");
+    return;
+  }
+  QPointF at =
+      add_notice(scene, input, findings.front().title, findings.front().message) + QPointF(0, 10);
+  for (const Fix& fix : findings.front().fixes) at.rx() += add_button(scene, input, at, fix) + 8;
+}
+
+Slot shown_slot(const SceneInput& input) {
+  const auto& selection = input.view.selection;
+  return selection && input.plan.holds(*selection) ? *selection : Slot{};
+}
+
+std::string in_view_words(const SceneInput& input, std::string_view text) {
+  return in_words(text, vocabulary_named(input.view.words));
+}
+
+void add_stats(Scene& scene, const Theme& theme, const QRectF& area,
+               const std::vector<Stat>& stats) {
+  scene.begin("figures");
+  QRectF cell(area.topLeft(), QSizeF(area.width() / real(std::ssize(stats)), area.height()));
+  for (const Stat& stat : stats) {
+    scene.add(Label{cell.topLeft() + QPointF(0, 8), qs(stat.label), {theme.dim}});
+    scene.add(Label{cell.topLeft() + QPointF(0, 27), qs(stat.value), {theme.text, 17, true}});
+    add_paragraph(scene, cell.adjusted(0, 39, -10, 0), qs(stat.working), {theme.dim, 10});
+    cell.translate(cell.width(), 0);
+  }
 }
 
 double chip_width(const QString& text) { return text_width(text, {{}, chip_text_size, true}) + 10; }

@@ -15,9 +15,30 @@ double add_paragraph(Scene& scene, const QRectF& area, const QString& text, cons
 double add_heading(Scene& scene, const SceneInput& input, const QRectF& area,
                    std::string_view title, std::string_view detail);
 
-/// Stands in for a picture that cannot be drawn.
-void add_notice(Scene& scene, const SceneInput& input, std::string_view title,
-                std::string_view detail);
+/// Stands in for a picture that cannot be drawn. Gives its bottom left corner.
+QPointF add_notice(Scene& scene, const SceneInput& input, std::string_view title,
+                   std::string_view detail);
+
+/// The notice for a plan that has no mapping, with the fixes that would give it one.
+void explain_missing_mapping(Scene& scene, const SceneInput& input);
+
+/// The selected slot, or the launch's first.
+[[nodiscard]] Slot shown_slot(const SceneInput& input);
+
+/// Our own prose in the words that the user has chosen.
+[[nodiscard]] std::string in_view_words(const SceneInput& input, std::string_view text);
+
+struct Stat {
+  std::string label;
+  std::string value;
+  std::string working;
+};
+
+inline constexpr double stats_height = 74;
+
+/// Figures side by side, each over its working.
+void add_stats(Scene& scene, const Theme& theme, const QRectF& area,
+               const std::vector<Stat>& stats);
 
 /// A label on a small plate, so that it reads over any fill.
 void add_chip(Scene& scene, const Theme& theme, QPointF left_centre, const QString& text);
@@ -34,7 +55,7 @@ void add_tip(Scene& scene, const SceneInput& input, const std::vector<std::strin
 void add_hatched(Scene& scene, const Theme& theme, const QRectF& rect, const QColor& colour);
 
 struct LegendEntry {
-  enum class Mark : std::uint8_t { Fill, Hatched, Outline, Dot, None };
+  enum class Mark : std::uint8_t { Fill, Hatched, Outline };
   std::string text;
   std::vector<QColor> colours;
   Mark mark = Mark::Fill;

@@ -78,7 +78,7 @@ void ViewPane::refresh() {
   SceneView*& picture = made_[&view];
   if (picture == nullptr) {
     const Page page = view.make_page != nullptr ? view.make_page(session_, view)
-                                                : Page{new SceneView(session_, view), nullptr};
+                                                : Page{new SceneView(session_, view)};
     auto* holder = new QWidget;
     QVBoxLayout* column = make_column(holder, {}, 0);
     auto* header = new QWidget;
@@ -87,6 +87,11 @@ void ViewPane::refresh() {
     row->addWidget(make_tabs(view), 0, Qt::AlignTop | Qt::AlignLeft);
     if (page.controls != nullptr) row->addWidget(page.controls, 1);
     column->addWidget(header);
+    if (page.fields != nullptr) {
+      page.fields->layout()->setContentsMargins(16, 0, 16, 6);
+      page.fields->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+      column->addWidget(page.fields);
+    }
     column->addWidget(page.picture, 1);
     stack_->addWidget(holder);
     picture = page.picture;

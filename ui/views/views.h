@@ -14,7 +14,8 @@ class Session;
 /// A view's widgets.
 struct Page {
   SceneView* picture;
-  QWidget* controls;  ///< They go above the picture; may be null.
+  QWidget* controls = nullptr;  ///< They go beside the tabs.
+  QWidget* fields = nullptr;    ///< They go between the tabs and the picture.
 };
 
 struct View {

@@ -37,6 +37,12 @@ void identify(QWidget& widget, const std::string& field) {
 
 }  // namespace
 
+bool shows_field(const QWidget& window, const QString& field) {
+  return !field.isEmpty() &&
+         std::ranges::any_of(window.findChildren<QWidget*>(field),
+                             [&](const QWidget* input) { return input->isVisibleTo(&window); });
+}
+
 void on_change(Session& session, QObject* owner, const std::function<void()>& refresh) {
   const auto shared = std::make_shared<std::function<void()>>(refresh);  // It may keep state.
   QObject::connect(&session, &Session::changed, owner, [shared] { (*shared)(); });

@@ -41,6 +41,9 @@ struct Choice {
                                       const std::vector<std::pair<QString, QWidget*>>& inputs,
                                       const PlanText& note = {});
 
+/// Whether an input for the field is in sight anywhere in the window.
+[[nodiscard]] bool shows_field(const QWidget& window, const QString& field);
+
 /// Calls `refresh` now and after each change to the document or its plan.
 void on_change(Session& session, QObject* owner, const std::function<void()>& refresh);
 

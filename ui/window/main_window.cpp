@@ -15,6 +15,7 @@
 #include "ui/views/view_pane.h"
 #include "ui/widgets/basics.h"
 #include "ui/widgets/field_widgets.h"
+#include "ui/window/code_dialog.h"
 
 namespace gridlens::ui {
 namespace {
@@ -104,6 +105,8 @@ QWidget* MainWindow::make_toolbar() {
   edit->addAction(session_.history().createRedoAction(edit));
   edit->actions().first()->setShortcuts(QKeySequence::Undo);
   edit->actions().last()->setShortcuts({QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y")});
+  edit->addSeparator();
+  edit->addAction("Copy as &code…", QKeySequence("Ctrl+Shift+C"), this, [this] { show_code(); });
   add_view_menu(*menus);
   add_examples_menu(*menus);
   add_help_menu(*menus);
@@ -122,6 +125,8 @@ QWidget* MainWindow::make_toolbar() {
   row->addSpacing(10);
   row->addWidget(menus, 1);
   row->addWidget(make_gpu_picker(session_));
+  row->addWidget(
+      named(make_button("Copy as code…", [this] { show_code(); }), "copy-as-code", "Copy as code"));
   row->addWidget(
       named(make_button("Export…", [this] { export_view(); }), "export", "Export this view"));
   row->addWidget(run);
@@ -142,9 +147,7 @@ QWidget* MainWindow::make_banner() {
   };
   const auto unplaced_error = [this] {
     const Error error = session_.error().value_or(Error{});
-    const auto* input =
-        error.field.empty() ? nullptr : inputs_->findChild<QWidget*>(qs(error.field));
-    return input != nullptr && !inputs_->isHidden() ? QString() : qs(error.message);
+    return shows_field(*this, qs(error.field)) ? QString() : qs(error.message);
   };
   connect(&files_, &DocumentFiles::problem, banner, [=](const QString& message) {
     announce(message.isEmpty() ? unplaced_error() : message);
@@ -186,6 +189,8 @@ QWidget* MainWindow::make_results() {
   column->addWidget(make_run_panel(session_));
   return results;
 }
+
+void MainWindow::show_code() { make_code_dialog(session_, centralWidget())->show(); }
 
 void MainWindow::run_or_stop() {
   if (session_.runner().running()) {

@@ -39,6 +39,7 @@ class MainWindow : public QMainWindow {
   void add_help_menu(QMenuBar& bar);
   void set_appearance(bool dark, double text_scale);
   void export_view();
+  void show_code();
   void run_or_stop();
 
   Session session_;

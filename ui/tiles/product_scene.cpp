@@ -1,0 +1,179 @@
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "ui/scene/parts.h"
+#include "ui/tiles/tile_scenes.h"
+
+namespace gridlens::ui {
+namespace {
+
+constexpr double matrix_gap = 8;
+
+/// A on the left of C and B above it, so that rows and columns line up.
+struct Operands {
+  TileFrame a;
+  TileFrame b;
+  TileFrame c;
+
+  Operands(const QRectF& room, Tile result, Count k) {
+    const double side = std::min(room.width(), room.height()) - matrix_gap;
+    const double longest = real(std::max(result.rows, result.cols));
+    const double depth = side * std::clamp(real(k) / (real(k) + longest), 0.12, 0.5);
+    const auto length = [&](Count cells) {
+      return (side - depth) * std::max(real(cells) / longest, 0.25);
+    };
+    c = {{room.topLeft() + QPointF(depth + matrix_gap, depth + matrix_gap),
+          QSizeF(length(result.cols), length(result.rows))},
+         result};
+    a = {{room.left(), c.rect.top(), depth, c.rect.height()}, {result.rows, k}};
+    b = {{c.rect.left(), room.top(), c.rect.width(), depth}, {k, result.cols}};
+  }
+};
+
+/// Clipped to the frame, and never too thin to see.
+QRectF visible_part(const TileFrame& frame, const Region& cells) {
+  QRectF rect = frame.part(intersection(cells, {0, 0, frame.tile.cols, frame.tile.rows}));
+  rect.setSize(rect.size().expandedTo({3, 3}));
+  return rect;
+}
+
+void add_whole(Scene& scene, const SceneInput& input, const QRectF& room,
+               const MatrixProduct& product, const Slot& slot, Count step) {
+  const Theme& theme = input.theme;
+  const Mapping& mapping = *input.plan.mapping;
+  const Stack& stack = mapping.stack();
+  const Operands frames(room, {stack.rows, stack.cols}, product.k);
+  const Cell corner = mapping.cell_of({slot.block});
+  const Region tile{corner.col, corner.row, corner.col + product.block.cols,
+                    corner.row + product.block.rows};
+  const Count from = step * product.depth;
+  scene.begin("matrices");
+  for (const TileFrame* frame : {&frames.a, &frames.b, &frames.c})
+    scene.add(Box{frame->rect, theme.panel, theme.hatch});
+  scene.add(frames.c.ruling(product.block, theme.line));
+  if (mapping.element_at(corner)) {
+    scene.add(Box{visible_part(frames.a, {0, tile.top, product.k, tile.bottom}),
+                  theme.wash(theme.hue(2), 0.55)});
+    scene.add(Box{visible_part(frames.b, {tile.left, 0, tile.right, product.k}),
+                  theme.wash(theme.hue(3), 0.55)});
+    scene.add(Box{visible_part(frames.a, {from, tile.top, from + product.depth, tile.bottom}),
+                  theme.hue(2), theme.text});
+    scene.add(Box{visible_part(frames.b, {tile.left, from, tile.right, from + product.depth}),
+                  theme.hue(3), theme.text});
+    scene.add(Box{visible_part(frames.c, tile), theme.hue(0), theme.text});
+  }
+  for (const auto& [frame, name] :
+       {std::pair{&frames.a, "A"}, {&frames.b, "B"}, {&frames.c, "C"}}) {
+    scene.add(Label{
+        frame->rect.bottomRight() - QPointF(6, 11), name, {theme.dim, 13, true}, Anchor::End});
+  }
+  if (!input.pointer || !input.hovers(frames.c.rect)) return;
+  const QPointF inside = *input.pointer - frames.c.rect.topLeft();
+  const auto under =
+      mapping.slot_at({corner.plane, static_cast<Count>(inside.y() / frames.c.cell().height()),
+                       static_cast<Count>(inside.x() / frames.c.cell().width())});
+  if (under)
+    scene.hotspots.push_back(
+        {frames.c.rect, "block", {}, [under](ViewState& view) { view.selection = under; }});
+}
+
+void add_staged(Scene& scene, const SceneInput& input, const QRectF& room,
+                const MatrixProduct& product, const Slot& slot) {
+  const Theme& theme = input.theme;
+  const Operands frames(room, product.block, product.depth);
+  scene.begin("staged-tiles");
+  scene.add(Box{frames.a.rect, theme.hue(2), theme.dim});
+  scene.add(Box{frames.b.rect, theme.hue(3), theme.dim});
+  for (const Region& cells : cells_of_thread(input.plan, slot.thread)) {
+    scene.add(Box{frames.a.part({0, cells.top, product.depth, cells.bottom}), theme.text});
+    scene.add(Box{frames.b.part({cells.left, 0, cells.right, product.depth}), theme.text});
+  }
+  scene.add(frames.a.ruling({product.block.rows, 1}, theme.canvas));
+  scene.add(frames.b.ruling({1, product.block.cols}, theme.canvas));
+  add_block_tile(scene, input, frames.c, slot);
+}
+
+std::vector<Stat> product_stats(const Plan& plan, const MatrixProduct& product) {
+  const auto sum = [](Tile tile) {
+    return fmt::format("2 × {0} × {1} / (({0} + {1})", tile.rows, tile.cols);
+  };
+  const double balance =
+      plan.gpu.bandwidth_gb_s > 0 ? plan.gpu.fp32_tflops * 1000 / plan.gpu.bandwidth_gb_s : 0;
+  return {{"Shared memory", bytes_text(product.shared_bytes()),
+           fmt::format("({} + {}) × {} × {} B{}", product.block.rows, product.block.cols,
+                       product.depth, product.element_bytes,
+                       product.stages > 1 ? fmt::format(" × {} stages", product.stages) : "")},
+          {"FLOPs per global byte", rounded(product.flops_per_byte(product.block)),
+           fmt::format("{} × {} B){}", sum(product.block), product.element_bytes,
+                       balance > 0 ? "; f32 peak needs " + rounded(balance) : "")},
+          {"FLOPs per shared byte", rounded(product.flops_per_byte(product.thread)),
+           fmt::format("{} × {} B)", sum(product.thread), product.element_bytes)},
+          {"Occupancy", percent(plan.occupancy.fraction()),
+           fmt::format("limited by {}; at least {}", limiters_text(plan.occupancy),
+                       counted(product.least_registers(), "register"))}};
+}
+
+}  // namespace
+
+void draw_product(Scene& scene, const SceneInput& input) {
+  const Plan& plan = input.plan;
+  if (!plan.product) {
+    add_invitation(scene, input, "Plan a matrix product",
+                   "The shape is that of C = A × B. Each block slides tiles of A and B along K "
+                   "through shared memory.",
+                   {"Plan 1024 × 1024 × 512",
+                    {{"kernel", ""},
+                     {"shape", "1024 x 1024"},
+                     {"mapping", "tiled"},
+                     {"matmul", "512"},
+                     {"halo", ""},
+                     {"tile", "128, 128"},
+                     {"items", "64"},
+                     {"thread-tile", "8, 8"},
+                     {"blocked", flag_text(true)},
+                     {"vector", ""},
+                     {"grid", ""},
+                     {"global", ""}}});
+    return;
+  }
+  if (!plan.mapping) {
+    explain_missing_mapping(scene, input);
+    return;
+  }
+  const MatrixProduct& product = *plan.product;
+  const Theme& theme = input.theme;
+  const Slot slot = shown_slot(input);
+  const Count step = std::clamp<Count>(input.view.step, 0, product.steps() - 1);
+  const Stack& stack = plan.mapping->stack();
+  const QRectF area = input.frame.adjusted(16, 6, -16, -8);
+  const double bottom = area.bottom() - stats_height - legend_line_height - 12;
+  const QRectF left(area.topLeft(), QPointF(area.center().x() - 12, bottom));
+  const QRectF right(QPointF(area.center().x() + 12, area.top()), QPointF(area.right(), bottom));
+  scene.begin("headings");
+  const double top =
+      std::max(add_heading(scene, input, left,
+                           fmt::format("M, N, K = {}, {}, {}", stack.rows, stack.cols, product.k),
+                           fmt::format("step {} of {}: k = {} to {}", grouped(step + 1),
+                                       grouped(product.steps()), step * product.depth,
+                                       std::min(product.k, (step + 1) * product.depth) - 1)),
+               add_heading(scene, input, right, in_view_words(input, "One block at that step"),
+                           fmt::format("{} × {} of A and {} × {} of B", product.block.rows,
+                                       product.depth, product.depth, product.block.cols))) +
+      6;
+  add_whole(scene, input, QRectF(QPointF(left.left(), top), left.bottomRight()), product, slot,
+            step);
+  add_staged(scene, input, QRectF(QPointF(right.left(), top), right.bottomRight()), product, slot);
+  const double below = std::min(bottom, top + left.width()) + 6;
+  add_legend(scene, theme, QRectF(area.left(), below, area.width(), legend_line_height),
+             {{"tile of A", {theme.hue(2)}},
+              {"tile of B", {theme.hue(3)}},
+              {in_view_words(input, "the block's tile of C"), {theme.hue(0)}},
+              {in_view_words(input, "one warp"), {theme.hue(1)}},
+              {in_view_words(input, "one thread and what it reads"), {theme.text}}});
+  add_stats(scene, theme,
+            QRectF(area.left(), below + legend_line_height + 6, area.width(), stats_height),
+            product_stats(plan, product));
+}
+
+}  // namespace gridlens::ui
