@@ -15,7 +15,7 @@ include_directories(${PROJECT_SOURCE_DIR})
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion
                     -Wno-missing-field-initializers $<$<BOOL:${GRIDLENS_WERROR}>:-Werror>)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-  # GCC 12 raises this inside its own std::string (GCC bug 105329).
+  # GCC 12 raises this inside its own std::string, with no cause in our code.
   add_compile_options(-Wno-restrict)
 endif()
 

@@ -4,7 +4,7 @@
 # shellcheck disable=SC2034
 build_packages=(
   g++ cmake ninja-build mold
-  qt6-base-dev qt6-svg-dev qt6-qpa-plugins qt6-wayland libgl-dev libqcustomplot-dev
+  qt6-base-dev qt6-svg-dev qt6-qpa-plugins libgl-dev libqcustomplot-dev
   nlohmann-json3-dev libfmt-dev libcli11-dev fonts-inter fonts-dejavu-core
 )
 test_packages=(librapidcheck-dev librsvg2-bin ocl-icd-opencl-dev pocl-opencl-icd)

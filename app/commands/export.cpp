@@ -91,6 +91,10 @@ Result<ExitStatus> export_command(const Request& request) {
   if (view->needs_shape && plan.tensor() == nullptr)
     return bad_input("This view needs a shape.", "shape");
 
+  if (!view->needs.empty() && !given(field_text(file.document, view->needs, file.view.focus))) {
+    return bad_input("This view needs it.", std::string(view->needs));
+  }
+
   // Fonts and plots need an application object, but no display.
   qputenv("QT_QPA_PLATFORM", "offscreen");
   qputenv("QT_QPA_PLATFORMTHEME", "");

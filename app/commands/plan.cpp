@@ -13,8 +13,7 @@ Result<ExitStatus> plan_command(const Request& request) {
   Json extras = Json::object();
   std::string advice;
   if (request.suggest) {
-    ASSIGN_OR_RETURN(const Suggestion suggestion,
-                     suggest(file.document, plan, file.view.focus.launch));
+    ASSIGN_OR_RETURN(const Suggestion suggestion, suggest(file.document, plan));
     file.document = edited(file.document, suggestion.launch.settings, file.view.focus);
     ASSIGN_OR_RETURN(plan, plan_file(file, request));
     extras["suggestion"] = {{"launch", suggestion.launch.label}, {"reasons", suggestion.reasons}};

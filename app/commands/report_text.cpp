@@ -20,17 +20,22 @@ std::string shell_word(const std::string& value) {
   return std::ranges::all_of(word, plain) ? word : "'" + replaced(word, "'", "'\\''") + "'";
 }
 
+bool is_flag(const std::string& field) {
+  const auto found = std::ranges::find(launch_fields(), field, &Field<Launch>::name);
+  return found != launch_fields().end() && found->value_hint.empty();
+}
+
 std::string options_text(const Settings& settings) {
   std::vector<std::string> parts;
   for (const auto& [field, value] : settings) {
     if (value.empty()) {
-      parts.push_back("no --" + field);
+      parts.push_back(fmt::format("--{}{}", field, is_flag(field) ? "=false" : " ''"));
     } else {
       parts.push_back(value == flag_text(true) ? "--" + field
                                                : fmt::format("--{} {}", field, shell_word(value)));
     }
   }
-  return fmt::format("{}", fmt::join(parts, ", "));
+  return fmt::format("{}", fmt::join(parts, " "));
 }
 
 std::string tensor_line(const PlannedBuffer& buffer) {

@@ -1,5 +1,7 @@
 #include "app/commands/request.h"
 
+#include <QRegularExpression>
+
 #include <fmt/format.h>
 
 #include "core/document/built_in.h"
@@ -89,6 +91,11 @@ Result<SavedFile> load(const Request& request) {
                        "set");
     RETURN_IF_ERROR(set_name(document, std::string(trimmed(assignment.substr(0, equals))),
                              assignment.substr(equals + 1)));
+  }
+  for (const auto& [name, value] : request.names.empty() ? Definitions{} : document.names) {
+    const QRegularExpression word(QString::fromStdString("\\b" + name + "\\b"));
+    if (QString::fromStdString(to_text({document})).count(word) == 1)
+      fmt::print(stderr, "gridlens: Nothing uses the name {}.\n", name);
   }
   file.document = std::move(document);
   return file;

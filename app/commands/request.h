@@ -5,7 +5,7 @@
 
 #include "core/document/saved_file.h"
 #include "core/gpu/compiler.h"
-#include "core/gpu/device.h"
+#include "core/gpu/host.h"
 
 namespace gridlens::app {
 

@@ -115,7 +115,7 @@ std::string bytes_text(Count bytes) {
   constexpr std::array units{"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
   double value = real(bytes);
   std::size_t unit = 0;
-  for (; value >= 1024; value /= 1024) ++unit;
+  for (Count whole = bytes; whole >= 1024; whole /= 1024, ++unit) value /= 1024;
   return fmt::format("{} {}", rounded(value), units.at(unit));
 }
 

@@ -124,11 +124,12 @@ std::string launcher(const Recipe& recipe, const Spelling& spelling, std::string
   } else {
     source.line(fmt::format("const dim3 grid({});", extent_text(recipe.grid, ", ")));
     source.line(fmt::format("const dim3 block({});", extent_text(recipe.block, ", ")));
-    if (recipe.opt_in)
-      source.line(
-          fmt::format("{0}FuncSetAttribute((const void*)visit, "
-                      "{0}FuncAttributeMaxDynamicSharedMemorySize, {1});",
-                      api, recipe.shared_bytes));
+    const auto set = [&](std::string_view attribute, Count value) {
+      source.line(fmt::format("{0}FuncSetAttribute((const void*)visit, {0}FuncAttribute{1}, {2});",
+                              api, attribute, value));
+    };
+    if (recipe.opt_in) set("MaxDynamicSharedMemorySize", recipe.shared_bytes);
+    if (recipe.carveout_percent) set("PreferredSharedMemoryCarveout", *recipe.carveout_percent);
     source.line(fmt::format("visit<<<grid, block, {}, stream>>>({});", recipe.shared_bytes,
                             pointer_names(recipe)));
     source.line(fmt::format("return {}GetLastError();", api));

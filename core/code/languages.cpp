@@ -24,8 +24,8 @@ Result<std::string> launch_code(const Plan& plan, std::string_view language) {
 }
 
 std::string heading(const Recipe& recipe, std::string_view marker) {
-  return fmt::format("{0} {1}\n{0} Each argument is a tensor's storage, from offset 0.\n", marker,
-                     recipe.summary);
+  return fmt::format("{0} {1}\n{0} Each argument points at offset 0 of a tensor's storage.\n",
+                     marker, recipe.summary);
 }
 
 std::string pointer_names(const Recipe& recipe) {

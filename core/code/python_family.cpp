@@ -89,12 +89,15 @@ std::string write_numba(const Recipe& recipe) {
 }
 
 std::string write_cupy(const Recipe& recipe) {
-  const std::string opt_in =
+  std::string attributes =
       recipe.opt_in ? fmt::format("visit.max_dynamic_shared_size_bytes = {}\n", recipe.shared_bytes)
                     : "";
+  if (recipe.carveout_percent)
+    attributes +=
+        fmt::format("visit.preferred_shared_memory_carveout = {}\n", *recipe.carveout_percent);
   return fmt::format(
       "{}import cupy\n\nvisit = cupy.RawKernel(r'''{}''', 'visit')\n{}{}", heading(recipe, "#"),
-      cuda_kernel(recipe), opt_in,
+      cuda_kernel(recipe), attributes,
       launch_function(
           recipe, fmt::format("visit({}, {}, ({},), shared_mem={})", tuple(recipe.grid),
                               tuple(recipe.block), pointer_names(recipe), recipe.shared_bytes)));

@@ -106,6 +106,7 @@ Result<Recipe> recipe_for(const Plan& plan) {
                 .block = plan.work.block,
                 .shared_bytes = plan.usage.dynamic_shared,
                 .opt_in = plan.usage.opt_in && plan.usage.dynamic_shared > 0};
+  if (given(plan.inputs.carveout)) recipe.carveout_percent = plan.usage.carveout_percent;
   add_pointers(recipe, plan);
   if (empty) return recipe;
   add_arithmetic(recipe, plan);

@@ -34,6 +34,7 @@ struct Recipe {
   Dim3 block;
   Count shared_bytes = 0;
   bool opt_in = false;
+  std::optional<Count> carveout_percent;
 
   std::vector<Pointer> pointers;
   std::vector<std::string> ids;  ///< The hardware's indices that the formulas use.

@@ -49,9 +49,15 @@ void needs_guard(const Plan& plan, Findings& findings) {
     tests.push_back(fmt::format("{} < {}", coordinate.name, coordinate.limit));
   }
   if (tests.empty()) return;
+  const double idle = ratio(plan.idle_threads().value_or(0), plan.total_threads);
   findings.push_back({"needs_guard", Severity::Note, "The kernel needs a guard",
-                      fmt::format("The launch overhangs the tensor by {}. Test {}.",
-                                  listed(overhangs, "and"), listed(tests, "and"))});
+                      fmt::format("The launch overhangs the tensor by {}. Test {}.{}",
+                                  listed(overhangs, "and"), listed(tests, "and"),
+                                  idle > 0.5 && plan.grid.volume() > 1
+                                      ? " " + percent(idle) +
+                                            " of the threads are idle; a launch shaped more like "
+                                            "the tensor would waste fewer."
+                                      : "")});
 }
 
 void local_does_not_divide(const Plan& plan, Findings& findings) {

@@ -17,33 +17,45 @@ void not_contiguous(const Plan& plan, std::size_t index, Findings& findings) {
   const Tensor& tensor = buffer.tensor;
   if (tensor.contiguous()) return;
   const Count wasted = wasted_elements(tensor).value_or(0);
+  const std::string before = tensor.lowest_offset() >= 0
+                                 ? ""
+                                 : fmt::format(
+                                       " It reaches {} before offset 0, so its pointer must lie "
+                                       "that far into the allocation.",
+                                       counted(-tensor.lowest_offset(), "element"));
   const Axes tight = strides_for(tensor.lengths(), row_major(tensor.rank())).value_or(Axes{});
   findings.push_back({"not_contiguous",
                       Severity::Note,
                       buffer.name + " is not contiguous",
                       fmt::format("Its strides are ({}), and packed ones would be ({}){}. Index it "
-                                  "by its strides, not by a flat count.",
+                                  "by its strides, not by a flat count.{}",
                                   joined(tensor.strides(), ", "), joined(tight, ", "),
                                   wasted > 0 ? "; " + bytes_text(wasted * buffer.type.bytes) +
                                                    " of its span hold no element"
-                                             : ""),
+                                             : "",
+                                  before),
                       {condense_fix(plan, index)}});
 }
 
 void overlapping_strides(const Plan& plan, std::size_t index, Findings& findings) {
   const PlannedBuffer& buffer = plan.buffers[index];
-  const auto pair = buffer.tensor.overlap();
-  if (!pair) return;
-  const bool broadcast = wasted_elements(buffer.tensor).has_value();
+  const Tensor& tensor = buffer.tensor;
+  const auto pair = tensor.overlap();
+  if (!pair && tensor.elements() <= tensor.span()) return;
+  // Where the search gives up, counting may still prove it.
+  const std::string proof =
+      pair ? fmt::format("elements {} and {} both lie at offset {}", element_text(pair->first),
+                         element_text(pair->second), grouped(tensor.offset_of(pair->first)))
+           : fmt::format("{} share a span of {}", counted(tensor.elements(), "element"),
+                         grouped(tensor.span()));
+  const bool broadcast = wasted_elements(tensor).has_value();
   Severity severity = broadcast ? Severity::Note : Severity::Warning;
   if (buffer.written()) severity = Severity::Error;
   findings.push_back(
       {"overlapping_strides",
        severity,
        "Elements of " + buffer.name + " overlap",
-       fmt::format("With strides ({}), elements {} and {} both lie at offset {}. {}",
-                   joined(buffer.tensor.strides(), ", "), element_text(pair->first),
-                   element_text(pair->second), grouped(buffer.tensor.offset_of(pair->first)),
+       fmt::format("With strides ({}), {}. {}", joined(tensor.strides(), ", "), proof,
                    buffer.written() ? "Threads that write them race."
                                     : "Reading is safe, but threads that wrote them would race."),
        {condense_fix(plan, index)}});

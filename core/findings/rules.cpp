@@ -33,7 +33,8 @@ Findings findings_of(const Plan& plan, const std::function<Result<Plan>(const Fi
         const Findings left = family(*after);
         const bool breaks =
             !refused && finding.severity != Severity::Error &&
-            (has_error(limit_findings(*after)) || !after->work.tileable() ||
+            (has_error(limit_findings(*after)) ||
+             (plan.work.tileable() && !after->work.tileable()) ||
              (has_error(layout_findings(*after)) && !has_error(layout_findings(plan))));
         return !breaks && std::ranges::none_of(left, [&](const Finding& other) {
           return other.code == finding.code && other.title == finding.title;

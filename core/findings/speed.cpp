@@ -92,7 +92,7 @@ void low_occupancy(const Plan& plan, Findings& findings) {
   std::optional<Usage> trimmed = plan.usage;
   while (trimmed && occupancy_of(limits, *trimmed).fraction() < enough_occupancy)
     trimmed = gain_a_block(limits, *trimmed);
-  if (trimmed)
+  if (trimmed && (!plan.product || trimmed->registers >= plan.product->least_registers()))
     finding.fixes.insert(finding.fixes.begin(), {"Try " + change_text(plan.usage, *trimmed),
                                                  usage_settings(plan, *trimmed)});
   findings.push_back(std::move(finding));

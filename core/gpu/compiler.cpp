@@ -83,15 +83,17 @@ Compiler::Compiler()
 
 Compiler::~Compiler() = default;
 
-Result<Toolkit> Compiler::toolkit(const std::stop_token& stop) {
+Result<Toolkit> Compiler::toolkit(const std::stop_token& stop) try {
   const std::scoped_lock lock(mutex_);
   ASSIGN_OR_RETURN(const Json greeting, worker_->greet(stop));
   return Toolkit{greeting.at("nvrtc").get<int>(),
                  greeting.at("capabilities").get<std::vector<int>>()};
+} catch (const Json::exception& error) {
+  return senseless_answer(error);
 }
 
 Result<std::shared_ptr<const Binary>> Compiler::compile(const CompileJob& job,
-                                                        const std::stop_token& stop) {
+                                                        const std::stop_token& stop) try {
   const std::scoped_lock lock(mutex_);
   if (const auto cached = cache_.find(job); cached != cache_.end()) return cached->second;
   ASSIGN_OR_RETURN(const Toolkit nvrtc, toolkit(stop));
@@ -115,6 +117,8 @@ Result<std::shared_ptr<const Binary>> Compiler::compile(const CompileJob& job,
   }
   if (cache_.size() >= cached_binaries) cache_.clear();
   return cache_[job] = std::move(binary);
+} catch (const Json::exception& error) {
+  return senseless_answer(error);
 }
 
 }  // namespace gridlens

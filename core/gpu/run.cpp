@@ -31,9 +31,22 @@ Result<> check_driver(const Attached& attached, const Toolkit& toolkit) {
 
 /// The document as it will run: with a kernel, with no what-if figures, and with the grid that the
 /// user saw, which for a grid-stride launch depends on the GPU that was chosen.
-Result<Document> runnable(Document document, const Gpu& shown, const Gpu& device) {
+Result<Document> runnable(Document document, const Gpu& shown, const Gpu& device,
+                          Compiler& compiler, const std::stop_token& stop) {
+  if (!document.kernel && (document.buffers.size() > 1 || document.launches.size() > 1)) {
+    return bad_input(
+        "No kernel is chosen, and a built-in one would not use the tensors that you added. Choose "
+        "a kernel, or remove them.");
+  }
   for (std::size_t i = 0; i < document.launches.size(); ++i) {
-    ASSIGN_OR_RETURN(const Plan plan, draft_plan(document, shown, i));
+    ASSIGN_OR_RETURN(Plan plan, draft_plan(document, shown, i));
+    if (document.kernel && plan.work.kind == MappingKind::GridStride) {
+      ASSIGN_OR_RETURN(const CompileJob job, compile_job(*document.kernel, plan));
+      if (const auto binary = compiler.compile(job, stop)) {
+        ASSIGN_OR_RETURN(plan,
+                         draft_plan(document, shown, i, (*binary)->entries.front().resources));
+      }
+    }
     if (plan.product || plan.stencil)
       return bad_input(
           "No built-in kernel is a matrix product or a stencil, so this launch cannot be run.");
@@ -182,7 +195,8 @@ Result<RunOutcome> run_document(Document document, Compiler& compiler, Host& hos
   const std::size_t device = local_index(document.gpu).value_or(0);
 
   RunOutcome outcome;
-  ASSIGN_OR_RETURN(outcome.document, runnable(std::move(document), shown, attached.gpus[device]));
+  ASSIGN_OR_RETURN(outcome.document,
+                   runnable(std::move(document), shown, attached.gpus[device], compiler, stop));
   const Kernel kernel = outcome.document.kernel.value_or(Kernel{});
   const Result<> done = Run(outcome, kernel, compiler, host.worker(), stop, progress)
                             .perform(attached.gpus[device], device);
@@ -196,7 +210,7 @@ Result<RunOutcome> run_document(Document document, Compiler& compiler, Host& hos
   }
   return outcome;
 } catch (const Json::exception& error) {
-  return unavailable(fmt::format("The worker's answer makes no sense: {}.", error.what()));
+  return senseless_answer(error);
 }
 
 Findings RunOutcome::findings() const {

@@ -4,7 +4,7 @@
 #include <stop_token>
 
 #include "core/gpu/compiler.h"
-#include "core/gpu/device.h"
+#include "core/gpu/host.h"
 #include "core/gpu/measurement.h"
 
 namespace gridlens {

@@ -10,6 +10,11 @@
 
 namespace gridlens {
 
+/// For a message that lacks what it should hold.
+[[nodiscard]] inline std::unexpected<Error> senseless_answer(const std::exception& error) {
+  return unavailable(std::string("The worker's answer makes no sense: ") + error.what() + ".");
+}
+
 /// The client's end of one `gridlens-worker`. It starts the program when first needed, and again
 /// after it has died, faulted or been stopped. One thread may use it at a time.
 class Worker {

@@ -39,16 +39,17 @@ Dim3 balanced_grid(Count blocks, Dim3 limit) {
   // With many (y, z) to choose from, a count just above `blocks` factors into a grid. Near the
   // limit such counts are far apart, but then there are few (y, z), and all can be tried.
   constexpr Count few = 2'000'000;
+  constexpr Count most_factorings = 96;
   const Count rows = ceil_div(blocks, limit.x);
   const Count least_z = best.z;
   if ((limit.y - ceil_div(rows, limit.z) + 1) * (limit.z - least_z + 1) > few) {
-    for (Count total = blocks; total < best.volume(); ++total) {
-      if (const auto grid = exact_grid(total, limit)) return *grid;
+    for (Count spare = 0; spare < std::min(best.volume() - blocks, most_factorings); ++spare) {
+      if (const auto grid = exact_grid(blocks + spare, limit)) return *grid;
     }
-    return best;
   }
-  for (Count z = least_z; z <= limit.z && best.volume() > blocks; ++z) {
-    for (Count y = ceil_div(rows, z); y <= limit.y; ++y) {
+  Count tries = 0;
+  for (Count z = least_z; z <= limit.z && best.volume() > blocks && tries <= few; ++z) {
+    for (Count y = ceil_div(rows, z); y <= limit.y; ++y, ++tries) {
       const Dim3 grid{ceil_div(blocks, y * z), y, z};
       if (grid.volume() < best.volume()) best = grid;
     }

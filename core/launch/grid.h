@@ -10,7 +10,8 @@ namespace gridlens {
 [[nodiscard]] Dim3 spilled_grid(Count blocks, Dim3 limit);
 
 /// The grid within the limits that holds `blocks` with the fewest to spare, and among those the
-/// one with the smallest z and then y.
+/// one with the smallest z and then y. The search is bounded, so close to a limit of 2^47 blocks or
+/// more it may spare a few more.
 [[nodiscard]] Dim3 balanced_grid(Count blocks, Dim3 limit);
 
 /// `tiles` itself where that is legal. Otherwise a grid with at least as many blocks, to be read

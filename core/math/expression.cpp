@@ -22,9 +22,9 @@ bool is_integer_type(std::string_view name) {
 std::unexpected<Error> unknown_name(const std::string& name, const Names& names) {
   std::vector<std::string> known;
   for (const auto& entry : names) known.push_back(entry.first);
-  const std::string hint = known.empty() ? ""
-                                         : fmt::format(" Names here include {}.",
-                                                       listed(nearest(name, known, 3), "and"));
+  const std::string hint = known.size() < 2 ? ""
+                                            : fmt::format(" Names here include {}.",
+                                                          listed(nearest(name, known, 3), "and"));
   return bad_input(
       fmt::format("{} is neither a number nor a known name.{}", in_quotes(name), hint));
 }

@@ -15,7 +15,7 @@ namespace {
 /// The range is symmetric, so negating or dividing a result cannot overflow.
 Result<Count> narrowed(Wide value) {
   if (value >= -max_count && value <= max_count) return static_cast<Count>(value);
-  return bad_input(fmt::format("The result does not fit in 64 bits; the largest value is {}.",
+  return bad_input(fmt::format("A step of the formula does not fit in 64 bits, which end at {}.",
                                grouped(max_count)));
 }
 

@@ -89,7 +89,7 @@ std::optional<Count> wasted_elements(const Tensor& tensor) {
     strides.push_back(tensor.strides()[axis]);
   }
   const auto stored = Tensor::make(lengths, strides);
-  if (!stored || stored->overlap()) return {};
+  if (!stored || stored->elements() > tensor.span() || stored->overlap()) return {};
   return tensor.span() - stored->elements();
 }
 

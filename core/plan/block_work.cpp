@@ -14,9 +14,7 @@ constexpr Count widest_access_bytes = 16;
 Result<MappingKind> read_kind(const Launch& launch, bool several_axes) {
   ASSIGN_OR_RETURN(const auto choice, choose("mapping", launch.mapping, mapping_names()));
   const bool has_tile = given(launch.tile) || given(launch.thread_tile);
-  if (!choice)
-    return has_tile || several_axes || given(launch.matmul) ? MappingKind::Tiled
-                                                            : MappingKind::Flat;
+  if (!choice) return has_tile || several_axes ? MappingKind::Tiled : MappingKind::Flat;
   const auto kind = static_cast<MappingKind>(*choice);
   if (has_tile && kind != MappingKind::Tiled) {
     return bad_input(fmt::format("A tile needs the tiled mapping, and this launch has the {} one.",
@@ -83,6 +81,9 @@ Result<> read_tiling(const Launch& launch, BlockWork& work, Reader& reader) {
   tiling.splits = splits_of(tiling.block, work.items);
   std::erase_if(tiling.splits, [&](Tile split) { return split.cols % work.vector != 0; });
   if (given(launch.tile)) {
+    if (given(launch.block))
+      reader.readings.push_back(
+          {"block", "The tile sets the block, so the typed one is not used."});
     if (!tiling.thread && !tiling.splits.empty())
       tiling.thread = launch.wide ? tiling.splits.back() : tiling.splits.front();
     if (std::ranges::find(tiling.splits, tiling.thread) == tiling.splits.end())
@@ -106,6 +107,10 @@ Result<BlockWork> plan_block_work(const Launch& launch, const std::optional<NdRa
                                   const Architecture& architecture, Reader& reader) {
   BlockWork work{.block = {suggested_block(architecture.max_threads_per_block), 1, 1},
                  .blocked = launch.blocked};
+  const auto rank = reader.names.find("rank");
+  const bool stages_a_tile = given(launch.matmul) ||
+                             (given(launch.halo) && rank != reader.names.end() && rank->second > 1);
+  if (stages_a_tile) work.block = given(launch.matmul) ? Dim3{16, 16, 1} : Dim3{32, 8, 1};
   if (range) {
     if (given(launch.tile))
       return bad_input("A tile sets the block, and so do work sizes. Give one of them.", "tile");
@@ -115,8 +120,8 @@ Result<BlockWork> plan_block_work(const Launch& launch, const std::optional<NdRa
   } else if (given(launch.block)) {
     ASSIGN_OR_RETURN(work.block, reader.dim3("block", launch.block));
   }
-  ASSIGN_OR_RETURN(work.kind,
-                   read_kind(launch, work.block.rank() > 1 || (range && range->global.rank() > 1)));
+  ASSIGN_OR_RETURN(work.kind, read_kind(launch, stages_a_tile || work.block.rank() > 1 ||
+                                                    (range && range->global.rank() > 1)));
   RETURN_IF_ERROR(read_items(launch, work, reader));
   if (work.kind == MappingKind::Tiled) {
     RETURN_IF_ERROR(read_tiling(launch, work, reader));

@@ -37,7 +37,9 @@ void add_terms(std::string& sum, const std::string& name, const std::vector<Stre
     std::string index = name;
     if (inner > 1) index += fmt::format("/{}", inner);
     if (i + 1 < stretches.size()) index += fmt::format("%{}", length);
-    if (!sum.empty() || stride < 0) sum += stride < 0 ? " - " : " + ";
+    // A leading minus would bind before the division, which Python rounds the other way.
+    if (sum.empty() && stride < 0) sum += '0';
+    if (!sum.empty()) sum += stride < 0 ? " - " : " + ";
     sum += times(index, std::abs(stride));
   }
 }
@@ -80,7 +82,7 @@ std::string offset_formula(const Plan& plan, const PlannedBuffer& buffer) {
                            std::span(*buffer.strides_by_shape).subspan(axis, coordinate.axes)));
     axis += coordinate.axes;
   }
-  return sum.empty() ? "0" : std::string(trimmed(sum));
+  return sum.empty() ? "0" : sum;
 }
 
 std::vector<Step> index_steps(const Plan& plan, const Slot& slot) {

@@ -21,6 +21,8 @@ Result<Usage> read_usage(const Plan& plan, Reader& reader) {
     staged = plan.product->shared_bytes();
     kernel.registers = std::max(kernel.registers, plan.product->least_registers());
   }
+  if (!plan.product && !plan.stencil && given(launch.shared_tile))
+    staged = plan.shared_tile.bytes();
   Usage usage{.threads = plan.work.block.volume(), .opt_in = launch.opt_in};
   ASSIGN_OR_RETURN(usage.registers, reader.number_or(kernel.registers, "registers",
                                                      launch.registers, {0, max_int32}));
@@ -63,7 +65,8 @@ bool Plan::holds(const Slot& slot) const {
 
 Result<Plan> draft_plan(const Document& document, const Gpu& gpu, std::size_t launch,
                         const std::optional<KernelResources>& compiled) {
-  Plan plan{.inputs = document.launches.at(launch),
+  Plan plan{.launch = launch,
+            .inputs = document.launches.at(launch),
             .gpu = gpu,
             .has_kernel = document.kernel.has_value(),
             .compiled = compiled};
@@ -95,6 +98,17 @@ Result<Plan> make_plan(const Document& document, const Gpu& gpu, std::size_t lau
   plan.findings = findings_of(plan, [&](const Fix& fix) {
     return draft_plan(edited(document, fix.settings, {launch, fix.buffer}), gpu, launch, compiled);
   });
+  // Rules clear whatever might stand in a fix's way; most of it was never set.
+  for (Finding& finding : plan.findings) {
+    for (Fix& fix : finding.fixes) {
+      const Settings all = fix.settings;
+      std::erase_if(fix.settings, [&](const Setting& setting) {
+        return setting.value.empty() &&
+               field_text(document, setting.field, {launch, fix.buffer}).empty() &&
+               std::ranges::count(all, setting.field, &Setting::field) == 1;
+      });
+    }
+  }
   return plan;
 }
 

@@ -26,6 +26,7 @@ struct KernelResources {
 
 /// Everything that follows from one launch of a document on one GPU.
 struct Plan {
+  std::size_t launch = 0;  ///< Its place in the document.
   Launch inputs;
   Gpu gpu;
   bool has_kernel = false;

@@ -50,6 +50,10 @@ Merit merit_of(const Plan& plan) {
   const double idle_sms = std::max(1.0, sms / real(plan.grid.volume()));
   merit.cost = merit.overfetch * std::max(1.0, merit.wanted / merit.in_flight) *
                std::sqrt(tail * requests) * std::pow(scatter * idle_sms, 0.1);
+  // A tensor too small to fill the memory system gains nothing from wider accesses.
+  if (real(plan.buffers.front().span_bytes()) < merit.wanted * sms / 4)
+    merit.cost =
+        merit.overfetch * real(plan.mapping->passes()) * (1 + 0.05 * real(plan.work.items));
   return merit;
 }
 
@@ -65,37 +69,37 @@ std::vector<Dim3> blocks_for(MappingKind kind) {
   return blocks;
 }
 
-/// The plainest first.
-std::vector<Settings> candidates_for(const Plan& plan) {
-  const Count widest = 16 / plan.buffers.front().type.bytes;
-  std::vector<std::pair<Count, Count>> loads{{1, 1}};  // Items and vector.
-  for (Count vector = 2; vector <= widest; vector *= 2) loads.emplace_back(vector, vector);
-  loads.insert(loads.end(), {{2, 1}, {4, 1}, {8, 1}});
-
-  std::vector<Settings> candidates;
-  for (const MappingKind kind :
-       {MappingKind::Flat, MappingKind::Tiled, MappingKind::GridStride, MappingKind::Row}) {
-    // Without a kernel nothing asks for a loop, and one axis has no use for tiles.
-    const bool free_choice =
-        kind == MappingKind::Flat || (kind == MappingKind::Tiled && plan.tensor()->rank() > 1);
-    if (plan.has_kernel ? kind != plan.work.kind : !free_choice) continue;
-    for (const auto& [items, vector] : loads) {
-      for (const Dim3 block : blocks_for(kind)) {
-        for (const char* team : {"", "block", "warp"}) {
-          if (kind != MappingKind::Row && *team != '\0') break;
-          candidates.push_back({{"mapping", mapping_name(kind)},
-                                {"block", extent_text(block, ", ")},
-                                {"items", items == 1 ? "" : std::to_string(items)},
-                                {"vector", vector == 1 ? "" : std::to_string(vector)},
-                                {"row-per", team}});
-        }
-      }
+void add_candidates(std::vector<Settings>& candidates, MappingKind kind, Count items,
+                    Count vector) {
+  const auto unless_one = [](Count value) { return value == 1 ? "" : std::to_string(value); };
+  const std::vector<std::string> teams = kind == MappingKind::Row
+                                             ? std::vector<std::string>{"", "block", "warp"}
+                                             : std::vector<std::string>{""};
+  for (const Dim3 block : blocks_for(kind)) {
+    for (const std::string& team : teams) {
+      Settings settings{{"mapping", mapping_name(kind)},
+                        {"block", extent_text(block, ", ")},
+                        {"items", unless_one(items)},
+                        {"vector", unless_one(vector)},
+                        {"row-per", team}};
+      for (const char* field :
+           {"grid", "global", "local", "tile", "thread-tile", "wide", "blocked", "items-for"})
+        settings.push_back({field, ""});
+      candidates.push_back(std::move(settings));
     }
   }
-  for (Settings& settings : candidates) {
-    for (const char* field :
-         {"grid", "global", "local", "tile", "thread-tile", "wide", "blocked", "items-for"})
-      settings.push_back({field, ""});
+}
+
+/// The plainest first.
+std::vector<Settings> candidates_for(const Plan& plan) {
+  // Without a kernel nothing asks for a loop, and one axis has no use for tiles.
+  std::vector kinds{plan.has_kernel ? plan.work.kind : MappingKind::Flat};
+  if (!plan.has_kernel && plan.tensor()->rank() > 1) kinds.push_back(MappingKind::Tiled);
+  std::vector<Settings> candidates;
+  for (const MappingKind kind : kinds) {
+    for (Count vector = 1; vector * plan.buffers.front().type.bytes <= 16; vector *= 2)
+      add_candidates(candidates, kind, vector, vector);
+    for (const Count items : {2, 4, 8}) add_candidates(candidates, kind, items, 1);
   }
   return candidates;
 }
@@ -115,7 +119,7 @@ std::vector<std::string> reasons_for(const Plan& best, const Plan& now) {
   const auto bytes = [](double value) { return bytes_text(std::llround(value)); };
   std::vector<std::string> reasons{
       "Sectors fetch " + versus([](const Plan& plan) { return rounded(overfetch(plan)); }) +
-          " bytes for each byte used.",
+          " times the bytes used.",
       fmt::format(
           "Occupancy is {}, which keeps {} in flight per SM; about {} fill the memory system.",
           versus([](const Plan& plan) { return percent(plan.occupancy.fraction()); }),
@@ -132,7 +136,7 @@ std::vector<std::string> reasons_for(const Plan& best, const Plan& now) {
 
 }  // namespace
 
-Result<Suggestion> suggest(const Document& document, const Plan& plan, std::size_t launch) {
+Result<Suggestion> suggest(const Document& document, const Plan& plan) {
   if (plan.tensor() == nullptr || plan.tensor()->elements() == 0)
     return bad_input("A suggestion needs a shape with elements.", "shape");
   if (plan.product || plan.stencil)
@@ -143,7 +147,7 @@ Result<Suggestion> suggest(const Document& document, const Plan& plan, std::size
   double least_cost = 0;
   for (const Settings& settings : candidates_for(plan)) {
     auto candidate =
-        draft_plan(edited(document, settings, {.launch = launch}), plan.gpu, launch, plan.compiled);
+        draft_plan(edited(document, settings, {plan.launch}), plan.gpu, plan.launch, plan.compiled);
     if (!candidate || !sound(*candidate)) continue;
     const double cost = merit_of(*candidate).cost;
     if (best && cost >= worthwhile * least_cost) continue;

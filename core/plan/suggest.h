@@ -12,7 +12,6 @@ struct Suggestion {
 /// The block, items, vector and mapping that move this tensor fastest on this GPU by a model of
 /// sectors, bytes in flight and waves. A kernel keeps its mapping. It is a prediction, not a
 /// timing.
-[[nodiscard]] Result<Suggestion> suggest(const Document& document, const Plan& plan,
-                                         std::size_t launch = 0);
+[[nodiscard]] Result<Suggestion> suggest(const Document& document, const Plan& plan);
 
 }  // namespace gridlens

@@ -6,6 +6,15 @@
 #include "core/math/list_text.h"
 
 namespace gridlens {
+namespace {
+
+/// The typed formulas, so that their names live on, or else the values.
+std::vector<std::string> extents_as_typed(const std::string& text, Dim3 values) {
+  const bool formulas = given(text) && !is_nil(text) && !find_onednn(text);
+  return split_list(formulas ? text : extent_text(values)).items;
+}
+
+}  // namespace
 
 Result<std::optional<NdRange>> read_work_sizes(const Launch& launch,
                                                const Architecture& architecture, Reader& reader) {
@@ -44,14 +53,27 @@ Settings retyped(const Plan& plan, bool as_work_sizes) {
   const Launch& typed = plan.inputs;
   if (as_work_sizes == (given(typed.global) || given(typed.local)) || given(typed.tile)) return {};
   const NdRange range = work_sizes_of(plan);
-  const auto text = [&](bool wanted, Dim3 size) {
-    return wanted ? range_text(size, as_work_sizes && plan.grid_typed ? range.rank : size.rank())
-                  : "";
+  std::vector<std::string> inner =
+      extents_as_typed(as_work_sizes ? typed.block : typed.local, range.local);
+  std::vector<std::string> outer = as_work_sizes ? extents_as_typed(typed.grid, plan.grid)
+                                                 : extents_as_typed(typed.global, range.global);
+  const std::size_t rank = std::max(inner.size(), plan.grid_typed ? outer.size() : 1);
+  inner.resize(rank, "1");
+  outer.resize(rank, "1");
+  for (std::size_t axis = 0; axis < rank; ++axis) {
+    const std::string formula = as_work_sizes
+                                    ? fmt::format("({}) * ({})", outer[axis], inner[axis])
+                                    : fmt::format("ceil_div({}, {})", outer[axis], inner[axis]);
+    const auto constant = evaluate(formula);
+    outer[axis] = constant ? std::to_string(*constant) : formula;
+  }
+  const auto text = [](bool wanted, const std::vector<std::string>& extents) {
+    return wanted ? fmt::format("{}", fmt::join(extents, ", ")) : "";
   };
-  return {{"block", text(!as_work_sizes, range.local)},
-          {"grid", text(!as_work_sizes && plan.grid_typed, plan.grid)},
-          {"local", text(as_work_sizes, range.local)},
-          {"global", text(as_work_sizes && plan.grid_typed, range.global)}};
+  return {{"block", text(!as_work_sizes, inner)},
+          {"grid", text(!as_work_sizes && plan.grid_typed, outer)},
+          {"local", text(as_work_sizes, inner)},
+          {"global", text(as_work_sizes && plan.grid_typed, outer)}};
 }
 
 }  // namespace gridlens

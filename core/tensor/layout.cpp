@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <numeric>
 
 #include <fmt/format.h>
 
@@ -10,7 +9,7 @@ namespace gridlens {
 
 AxisOrder row_major(std::size_t rank) {
   AxisOrder order(rank);
-  std::iota(order.begin(), order.end(), 0);
+  for (std::size_t axis = 0; axis < rank; ++axis) order[axis] = axis;
   return order;
 }
 

@@ -73,6 +73,21 @@ class CodeTest : public QObject {
     VERIFY_CONTAINS(code_for({{"shape", "1000"}}, "cuda"), "const int i = block_x*256 + thread_x;");
   }
 
+  static void no_formula_starts_with_a_minus_which_python_would_round_differently() {
+    VERIFY_CONTAINS(code_for({{"shape", "4, 4"}, {"strides", "-4, 1"}}, "numba"),
+                    "x_at = 0 - i//4*4 + i%4");
+  }
+
+  static void retyping_a_launch_keeps_its_names() {
+    Document document = edited({}, {{"shape", "1000"}, {"block", "B"}, {"grid", "ceil_div(N, B)"}});
+    document.names = {{"B", "64"}};
+    const Gpu gpu = must(gpu_for(document));
+    for (const bool as_work_sizes : {true, false})
+      document = edited(document, retyped(must(make_plan(document, gpu)), as_work_sizes));
+    must(set_name(document, "B", "128"));
+    QCOMPARE(must(make_plan(document, gpu)).grid.x, 8);
+  }
+
   static void a_count_of_0_launches_nothing() {
     for (const Language& language : languages()) {
       const QString code = code_for({{"shape", "0, 3"}}, language.name);

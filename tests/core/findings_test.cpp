@@ -33,7 +33,7 @@ Settings any_flawed_launch() {
       {{"shape", "6 x 64"},
        {"layout", ""},
        {"align", ""},
-       {"strides", joined(Axes{any_count(0, 70), any_count(0, 3)}, "x")}}};
+       {"strides", joined(Axes{any_count(0, 70), any_count(0, 3)}, ", ")}}};
   std::ranges::copy(flaws.at(any_count(0, std::ssize(flaws) - 1)), std::back_inserter(settings));
   return settings;
 }
@@ -128,9 +128,10 @@ class FindingsTest : public QObject {
              std::in_range<std::int32_t>(tensor.offset_of(unravel(first, tensor.lengths()))))
         ++first;
       const std::string message = finding_of("index_overflow", settings).message;
-      RC_ASSERT(first == 60 ? message.empty()
-                            : message.find(element_text(unravel(first, tensor.lengths()))) !=
-                                  std::string::npos);
+      RC_ASSERT(message.empty() == (first == 60));
+      if (first < 60)
+        RC_ASSERT(message.find(element_text(unravel(first, tensor.lengths()))) !=
+                  std::string::npos);
     }));
   }
 
@@ -162,6 +163,13 @@ class FindingsTest : public QObject {
                         {{"shape", "8, 8"}, {"strides", "0, 1"}, {"access", "write"}})
                  .severity,
              Severity::Error);
+  }
+
+  static void more_elements_than_offsets_overlap_even_where_no_pair_is_found() {
+    const Settings settings{
+        {"shape", "1000x1000x1000x1000x1000"},
+        {"strides", "130012340003,97765477783,71234986533,55431239979,31415926535"}};
+    QCOMPARE(finding_of("overlapping_strides", settings).severity, Severity::Warning);
   }
 
   static void speed_findings_name_their_numbers() {

@@ -56,6 +56,8 @@ class MappingTest : public QObject {
       RC_ASSERT(grid.fits(limit));
       RC_ASSERT(grid.volume() == least_volume(blocks, limit));
     }));
+    const Count nearly_full = 270'000'000'000'007;
+    QVERIFY(balanced_grid(nearly_full, {65535, 65535, 65535}).volume() - nearly_full < 65535);
     // 2^31 + 11 is prime, so one block must be spare.
     QCOMPARE(balanced_grid((Count{1} << 31) + 11, Architecture{}.max_grid).volume(),
              (Count{1} << 31) + 12);

@@ -23,7 +23,7 @@ class MemoryTest : public QObject {
  private slots:
   static void sectors_and_wavefronts_equal_an_h100_s() {
     const auto rows = data_table("warp-accesses-h100.csv");
-    QCOMPARE(rows.size(), 400);
+    QCOMPARE(rows.size(), 395);
     for (const CsvRow& row : rows) {
       WarpAccess access{.width = std::stoll(row.at("width"))};
       const std::vector<std::string> offsets = split(row.at("lane_byte_offsets"), ' ');
@@ -120,10 +120,9 @@ class MemoryTest : public QObject {
       tile.padding = 0;
       tile.swizzle = must(simplest_swizzle(tile));
       RC_ASSERT(!tile.conflicts());
-      std::vector<bool> taken(tile.tile.area());
-      for (Count offset = 0; offset < tile.tile.area(); ++offset)
-        taken.at(tile.swizzle(offset)) = true;
-      RC_ASSERT(std::find(taken.begin(), taken.end(), false) == taken.end());
+      std::vector<int> takers(tile.tile.area());
+      for (Count offset = 0; offset < tile.tile.area(); ++offset) ++takers.at(tile.swizzle(offset));
+      RC_ASSERT(std::ranges::count(takers, 1) == tile.tile.area());
     }));
   }
 };

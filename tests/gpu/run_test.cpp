@@ -115,7 +115,7 @@ class RunTest : public QObject {
       const RunOutcome outcome = must(run_document(edited({}, settings), compiler_, host_, {}));
       // The GPU fails exactly where the findings say that it will.
       RC_ASSERT(outcome.failure.has_value() == has_error(outcome.plans.front().findings));
-      RC_ASSERT(outcome.failure || must(outcome.measurement).verified == true);
+      if (!outcome.failure) RC_ASSERT(must(outcome.measurement).verified == true);
     }));
   }
 };

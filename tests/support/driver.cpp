@@ -21,6 +21,15 @@ bool Driver::shows(const QString& name) {
   return std::ranges::any_of(window.findChildren<QWidget*>(name), &QWidget::isVisible);
 }
 
+ui::SceneView& Driver::view(const QString& name) {
+  QCoreApplication::processEvents();
+  for (QWidget* widget : window.findChildren<QWidget*>(name)) {
+    if (auto* found = dynamic_cast<ui::SceneView*>(widget); found != nullptr && found->isVisible())
+      return *found;
+  }
+  throw std::runtime_error("no visible view is called " + name.toStdString());
+}
+
 void Driver::type(const QString& field, const QString& text) {
   auto& edit = find<QLineEdit>(field);
   edit.setFocus();

@@ -41,9 +41,7 @@ class Driver {
   [[nodiscard]] QString figure(const QString& name) {
     return find("figure-" + name).accessibleName();
   }
-  [[nodiscard]] ui::SceneView& view(const QString& name) {
-    return dynamic_cast<ui::SceneView&>(find(name));
-  }
+  [[nodiscard]] ui::SceneView& view(const QString& name);
   [[nodiscard]] const Plan& plan() { return window.session().plan(); }
 
   ui::MainWindow window;

@@ -137,6 +137,16 @@ class SceneTest : public QObject {
     }
   }
 
+  static void a_scene_drawn_small_keeps_its_plots_in_place() {
+    const ui::Scene scene = scene_of("occupancy", {});
+    const auto coarse = [&](double scale) {
+      return ui::to_image(scene, scale)
+          .scaled(90, 60, Qt::IgnoreAspectRatio, Qt::SmoothTransformation);
+    };
+    const QRect plots(0, 42, 90, 18);
+    QVERIFY(distance(coarse(0.5).copy(plots), coarse(1).copy(plots)) < 4);
+  }
+
   static void a_title_stays_text_in_the_svg() {
     const QByteArray svg = ui::to_svg(scene_of("map", {{"shape", "9"}}, {}, "<script>&\x01 日本"));
     VERIFY_CONTAINS(svg, "&lt;script&gt;&amp;  日本");

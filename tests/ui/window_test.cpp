@@ -213,6 +213,29 @@ class WindowTest : public QObject {
     QCOMPARE(user.find<QLineEdit>("shape").text(), "77 x 99");
   }
 
+  static void a_file_with_a_bad_field_opens_with_nothing_of_the_old_document() {
+    const QTemporaryDir folder;
+    write(
+        folder.filePath("a"),
+        R"({"format": "gridlens", "version": 1, "view": {"view": "gpus", "launch": 1, "buffer": 1, "selection": {"block": 99}},
+        "document": {"shape": "oops", "buffers": [{}, {}], "launches": [{}, {}]}})");
+    Driver user;
+    user.window.open(folder.filePath("a"));
+    VERIFY_CONTAINS(user.text("shape-note"), "oops");
+    VERIFY_CONTAINS(words_of(user.view("gpus").scene()), "256 threads");
+    QVERIFY(user.plan().tensor() == nullptr && !user.shows("selected-block"));
+  }
+
+  static void an_example_does_not_take_the_open_file_s_name() {
+    Driver user;
+    user.window.open(TEST_DATA "/version-1.gridlens");
+    VERIFY_CONTAINS(user.text("run-detail"), "Saved with the document");
+    const auto actions = user.window.findChildren<QAction*>();
+    (*std::ranges::find(actions, "A grid-stride loop", &QAction::text))->trigger();
+    VERIFY_CONTAINS(user.window.windowTitle(), "Untitled");
+    QCOMPARE(user.figure("grid"), "Grid: 6, 6 blocks");
+  }
+
   static void export_writes_the_view_on_screen() {
     const QTemporaryDir folder;
     Driver user;

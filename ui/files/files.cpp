@@ -30,8 +30,8 @@ Result<std::string> read_text(const QString& path) {
 
 Result<> write_file(const QString& path, std::string_view bytes) {
   QSaveFile file(path);
-  const auto size = static_cast<qint64>(bytes.size());
-  if (file.open(QIODevice::WriteOnly) && file.write(bytes.data(), size) == size && file.flush() &&
+  const QByteArray data(bytes.data(), static_cast<qsizetype>(bytes.size()));
+  if (file.open(QIODevice::WriteOnly) && file.write(data) == data.size() && file.flush() &&
       file.commit())
     return {};
   return unavailable(

@@ -173,9 +173,9 @@ void MapView::step(QPoint arrow, bool pan_only) {
 void MapView::keyPressEvent(QKeyEvent* event) {
   const int key = event->key();
   const auto now = viewport();
-  if (!now) {
-    event->ignore();
-  } else if (const QPoint arrow = arrow_of(*event); !arrow.isNull()) {
+  event->setAccepted(now.has_value());
+  if (!now) return;
+  if (const QPoint arrow = arrow_of(*event); !arrow.isNull()) {
     step(arrow, event->modifiers().testFlag(Qt::ShiftModifier));
   } else if (key == Qt::Key_Plus || key == Qt::Key_Equal || key == Qt::Key_Minus) {
     zoom(key == Qt::Key_Minus ? 0.5 : 2);

@@ -199,7 +199,7 @@ class TensorPicture {
       const auto index = tensor_.index_at(offset);
       if (index) scene.add(Box{rect, colour_of(*index)});
       if (!index) add_hatched(scene, theme_, rect, theme_.hatch);
-      if (index && shared(*index)) scene.add(Hatch{rect, theme_.error});
+      if (index && shared(*index)) add_hatched(scene, theme_, rect, theme_.error);
     }
     add_ends(scene, near_, "offsets in memory");
   }
@@ -220,7 +220,8 @@ class TensorPicture {
       scene.add(Box{rect.adjusted(0, 0, rect.width() > 4 ? -1 : 0, 0),
                     one_row ? colour_of(*run.index) : theme_.wash(theme_.accent, 0.35)});
       if (run.step > 1) scene.add(Hatch{rect, theme_.hatch});
-      if (shared(*run.index) || (last && shared(*last))) scene.add(Hatch{rect, theme_.error});
+      if (shared(*run.index) || (last && shared(*last)))
+        add_hatched(scene, theme_, rect, theme_.error);
     }
     for (const AddressRun& run : runs) {
       const QRectF rect = far_.span(run.first, run.end);
@@ -245,8 +246,10 @@ class TensorPicture {
     target.setWidth(std::max(target.width() - 1, 3.0));
     scene.add(Box{target, selected ? colour : QColor(), colour, 1, 2});
     if (cell)
-      scene.add(Lines{
-          {{cell->center().x(), cell->bottom(), target.center().x(), target.top()}}, colour, 1});
+      scene.add(Lines{{{cell->center().x(), cell_rect(window_.bottom - 1, window_.left).bottom(),
+                        target.center().x(), target.top()}},
+                      colour,
+                      1});
   }
 
   [[nodiscard]] std::vector<std::string> add_hover(Scene& scene) const {

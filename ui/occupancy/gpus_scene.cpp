@@ -18,7 +18,7 @@ std::vector<Plan> compared_plans(const SceneInput& input) {
   for (const std::string& name : input.view.compared_gpus) {
     const auto gpu = find_gpu(name);
     if (!gpu || gpu->alias == input.plan.gpu.alias) continue;
-    if (auto plan = draft_plan(input.document, *gpu, input.view.focus.launch, input.plan.compiled))
+    if (auto plan = draft_plan(input.document, *gpu, input.plan.launch, input.plan.compiled))
       plans.push_back(*std::move(plan));
   }
   return plans;

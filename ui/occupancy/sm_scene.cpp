@@ -23,9 +23,11 @@ double add_verdict(Scene& scene, const SceneInput& input, QRectF area) {
                          counted(then.blocks_per_sm, "block"), percent(then.fraction()));
     if (now.fraction() == 1) advice = "Every warp slot is taken. " + advice;
     const Fix fix{"Try it", usage_settings(plan, *better)};
-    area.adjust(
-        0, 0,
-        -add_button(scene, input, {area.right() - button_width(fix), area.top() + 6}, fix) - 10, 0);
+    if (now.fraction() < 1)
+      area.adjust(
+          0, 0,
+          -add_button(scene, input, {area.right() - button_width(fix), area.top() + 6}, fix) - 10,
+          0);
   }
   return add_heading(scene, input, area,
                      fmt::format("{} of {} warps, limited by {}", now.warps_per_sm,

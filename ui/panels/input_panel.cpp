@@ -1,3 +1,5 @@
+#include <QApplication>
+
 #include <fmt/format.h>
 
 #include "core/plan/work_sizes.h"
@@ -71,7 +73,7 @@ class Form {
       const bool in_use =
           given(launch.global) || given(launch.local) ||
           (session.view().words != "cuda" && !given(launch.block) && !given(launch.grid));
-      widget->setVisible(in_use == wanted);
+      widget->setVisible(in_use == wanted || widget->isAncestorOf(QApplication::focusWidget()));
     });
   }
 
@@ -136,9 +138,7 @@ void add_problem(Form& form, Session& session) {
 
 void add_launch(Form& form, Session& session) {
   form.heading("Launch");
-  const PlanText tile_note = [](const Plan& plan) {
-    return given(plan.inputs.tile) ? "The tile sets the block." : "";
-  };
+
   const auto work_size = [](Dim3 NdRange::* size) {
     return [size](const Plan& plan) {
       return range_text(work_sizes_of(plan).*size, work_sizes_of(plan).rank);
@@ -149,8 +149,7 @@ void add_launch(Form& form, Session& session) {
       false,
       form.row({form.edit("Block", "block",
                           [](const Plan& plan) { return extent_text(plan.work.block, ", "); }),
-                form.edit("Grid", "grid", fixed_text("auto"))},
-               tile_note));
+                form.edit("Grid", "grid", fixed_text("auto"))}));
   form.only_with_work_sizes(
       true, form.row({form.edit("Local size", "local", work_size(&NdRange::local)),
                       form.edit("Global size", "global", work_size(&NdRange::global))},

@@ -29,7 +29,7 @@ std::string turn_text(const Plan& plan, const Slot& slot) {
 }
 
 std::string element_fact(const Plan& plan, const Slot& slot) {
-  const std::string label = element_label(plan, plan.mapping->cell_of(slot));
+  std::string label = element_label(plan, plan.mapping->cell_of(slot));
   if (!label.empty()) return label;
   return plan.mapping->element_of({slot.block, slot.thread}) ? "none this turn" : "none: idle";
 }

@@ -1,4 +1,5 @@
 #include <QSlider>
+#include <QWheelEvent>
 
 #include <fmt/format.h>
 
@@ -66,7 +67,9 @@ QWidget* make_kernel_picker(Session& session) {
   }
   combo->addItem("None: the launch alone", "none");
   QObject::connect(combo, &QComboBox::activated, combo, [&session, combo] {
-    if (const auto built_in = find_built_in(combo->currentData().toString().toStdString())) {
+    const std::string id = combo->currentData().toString().toStdString();
+    if (id == (session.document().kernel ? session.document().kernel->id : "none")) return;
+    if (const auto built_in = find_built_in(id)) {
       adopt(session, *built_in, true);
     } else {
       session.replace(without_kernel(session.document()), "Remove kernel");
@@ -86,11 +89,14 @@ QWidget* make_mapping_picker(Session& session) {
   combo->setToolTip("How threads are laid over the tensor. Each has its built-in kernel.");
   combo->addItems({"Flat", "Grid-stride", "Tiled", "Row"});
   QObject::connect(combo, &QComboBox::activated, combo, [&session](int index) {
+    if (index == static_cast<int>(session.plan().work.kind)) return;
     adopt(session, built_in_for(mapping_name(static_cast<MappingKind>(index))),
           session.document().kernel.has_value());
   });
   on_change(session, combo, [&session, combo] {
     combo->setCurrentIndex(static_cast<int>(session.plan().work.kind));
+    const auto& kernel = session.document().kernel;
+    combo->setEnabled(!kernel || find_built_in(kernel->id));
   });
   return combo;
 }
@@ -100,7 +106,7 @@ QWidget* make_words_picker(Session& session) {
   combo->setObjectName("words");
   combo->addItems({"CUDA", "OpenCL", "SYCL"});
   QObject::connect(combo, &QComboBox::activated, combo, [&session](int index) {
-    session.apply({"Retype the launch", retyped(session.plan(), index > 0)});
+    if (!session.error()) session.apply({"Retype the launch", retyped(session.plan(), index > 0)});
     session.look([index](ViewState& view) { view.words = vocabulary_names().at(index); });
   });
   on_look(session, combo, [&session, combo] {

@@ -16,18 +16,20 @@ struct RunWords {
   std::optional<Measurement> timed;
 };
 
-RunWords words_for(const Measurement& measurement, const Document& document, bool stale) {
+RunWords words_for(const Measurement& measurement, const Document& document,
+                   const std::string& caveat) {
   const std::string where = document.kernel.value_or(Kernel{}).label + " on " +
-                            replaced(measurement.device, "NVIDIA ", "") +
-                            (stale ? ". The inputs have changed since." : "");
+                            replaced(measurement.device, "NVIDIA ", "") + caveat;
   if (measurement.verified == false)
     return {"✕  Wrong result", measurement.mismatch + "\n" + where, "error"};
   return {measurement.verified ? "✓  Verified" : "Not checked", where,
-          measurement.verified && !stale ? "good" : "", measurement};
+          measurement.verified && caveat.empty() ? "good" : "", measurement};
 }
 
 RunWords words_for(const RunOutcome& outcome, bool stale) {
-  if (outcome.measurement) return words_for(*outcome.measurement, outcome.document, stale);
+  if (outcome.measurement)
+    return words_for(*outcome.measurement, outcome.document,
+                     stale ? ". The inputs have changed since." : "");
   const Findings findings = outcome.findings();
   return {outcome.failure ? "✕  The kernel faulted" : "✕  Not launched",
           findings.empty() ? "" : findings.front().message, "error"};
@@ -43,8 +45,7 @@ RunWords run_words(Session& session) {
                    : RunWords{"✕  Could not run", outcome->error().message, "error"};
   }
   if (const auto& runs = session.file().runs; !runs.empty())
-    return words_for(runs.back().measurement, runs.back().document,
-                     runs.back().document != session.document());
+    return words_for(runs.back().measurement, runs.back().document, ". Saved with the document.");
   if (const auto& search = runner.search(); search && !*search)
     return {"No GPU here", search->error().message};
   return {"Not run yet", "Run checks the result and times it."};

@@ -24,8 +24,7 @@ QWidget* make_suggestion_box(Session& session) {
   inside->addWidget(apply, 0, Qt::AlignLeft);
 
   QPushButton* ask = make_button("Suggest a launch", [=, &session] {
-    const auto suggestion =
-        suggest(session.planned_document(), session.plan(), session.view().focus.launch);
+    const auto suggestion = suggest(session.planned_document(), session.plan());
     QStringList lines;
     for (const std::string& reason :
          suggestion ? suggestion->reasons : std::vector{suggestion.error().message})

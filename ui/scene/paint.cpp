@@ -120,7 +120,9 @@ class ShapePainter {
   }
 
   void operator()(const Plot& plot) {
-    painter_.drawPixmap(plot.frame.toRect().topLeft(), plot_pixmap(plot, scale_));
+    const QPixmap pixmap = plot_pixmap(plot, scale_);
+    painter_.drawPixmap(QRectF(plot.frame.topLeft(), QSizeF(pixmap.size()) / scale_), pixmap,
+                        pixmap.rect());
   }
 
  private:
@@ -152,9 +154,11 @@ class ShapePainter {
 }  // namespace
 
 const Hotspot* Scene::hotspot_at(QPointF point) const {
-  const auto found = std::find_if(hotspots.rbegin(), hotspots.rend(),
-                                  [&](const Hotspot& each) { return each.rect.contains(point); });
-  return found == hotspots.rend() ? nullptr : &*found;
+  const Hotspot* topmost = nullptr;
+  for (const Hotspot& hotspot : hotspots) {
+    if (hotspot.rect.contains(point)) topmost = &hotspot;
+  }
+  return topmost;
 }
 
 double text_width(const QString& text, const TextStyle& style) { return shaped(text, style).width; }

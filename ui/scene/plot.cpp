@@ -83,9 +83,9 @@ QPixmap plot_pixmap(const Plot& plot, double scale) {
     if (rendered.plot == plot && rendered.scale == scale) return rendered.pixmap;
   }
   QPixmap pixmap((plot.frame.size() * scale).toSize());
-  pixmap.setDevicePixelRatio(scale);
   pixmap.fill(Qt::transparent);
   QCPPainter painter(&pixmap);
+  painter.scale(scale, scale);
   plotter.draw(plot, painter);
   painter.end();
   plotter.recent.push_front({plot, scale, pixmap});

@@ -2,12 +2,11 @@
 
 #include <QColor>
 #include <QMarginsF>
+#include <QPixmap>
 #include <QPointF>
 #include <QRectF>
 #include <QString>
 #include <vector>
-
-class QPainter;
 
 namespace gridlens::ui {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <QLineF>
-#include <QPolygonF>
+#include <QPainter>
 #include <functional>
 #include <optional>
 #include <variant>

@@ -62,11 +62,21 @@ void Runner::stop() {
   finish(std::unexpected(Error{Error::Kind::Stopped, "Stopped."}));
 }
 
+void Runner::forget() {
+  stop();
+  outcome_.reset();
+  emit run_changed();
+}
+
 void Runner::finish(const Result<RunOutcome>& outcome) {
   phase_.clear();
   outcome_ = outcome;
   if (outcome && outcome->measurement) emit measured({outcome->document, *outcome->measurement});
   if (outcome && attached().empty()) find_gpus();  // A driver has appeared since the start.
+  if (outcome && !compile_problem_.empty()) {
+    job_.reset();  // So may a compiler have.
+    emit facts_changed();
+  }
   emit run_changed();
 }
 

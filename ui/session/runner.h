@@ -33,6 +33,8 @@ class Runner : public QObject {
 
   void run(const Document& document);
   void stop();
+  /// Stops any run and drops the last outcome.
+  void forget();
   [[nodiscard]] bool running() const { return !phase_.empty(); }
   [[nodiscard]] const std::string& phase() const { return phase_; }
   /// Of the last run, with the document that it was asked for.

@@ -38,8 +38,10 @@ class Session::Change : public QUndoCommand {
 
 Session::Session(const std::string& worker_command) : runner_(worker_command) {
   connect(&runner_, &Runner::facts_changed, this, &Session::replan);
-  connect(&runner_, &Runner::measured, this,
-          [this](const RecordedRun& run) { file_.runs.push_back(run); });
+  connect(&runner_, &Runner::measured, this, [this](const RecordedRun& run) {
+    file_.runs.push_back(run);
+    history_.resetClean();
+  });
   replan();
 }
 
@@ -71,6 +73,11 @@ void Session::look(const std::function<void(ViewState&)>& change) {
 void Session::load(SavedFile file) {
   const ViewState view = file.view;
   file_ = std::move(file);
+  // Nothing of the old document may show if the new one has no plan.
+  planned_document_ = {};
+  plan_ = make_plan(planned_document_, plan_.gpu).value();
+  file_.view.selection.reset();
+  runner_.forget();
   history_.clear();
   end_gesture();
   replan();
@@ -112,6 +119,7 @@ void Session::replan() {
     planned_document_ = document();
     follow(std::exchange(plan_, *std::move(plan)));
   }
+  if (file_.view.selection && !plan_.holds(*file_.view.selection)) file_.view.selection.reset();
   emit changed();
 }
 
@@ -134,7 +142,6 @@ void Session::follow(const Plan& before) {
     state.plane = 0;
     state.selection.reset();
   }
-  if (state.selection && !plan_.holds(*state.selection)) state.selection.reset();
 }
 
 }  // namespace gridlens::ui

@@ -50,8 +50,8 @@ void add_split_card(Scene& scene, const SceneInput& input, const QRectF& card, c
   const auto text_of = [](Tile tile) { return fmt::format("{}, {}", tile.rows, tile.cols); };
   Fix fix{"Split into " + tile_text(split),
           {{"tile", text_of(tiling.block)}, {"thread-tile", text_of(split)}, {"global", ""}}};
-  const auto plan = draft_plan(edited(input.document, fix.settings, input.view.focus),
-                               input.plan.gpu, input.view.focus.launch, input.plan.compiled);
+  const auto plan = draft_plan(edited(input.document, fix.settings, {input.plan.launch}),
+                               input.plan.gpu, input.plan.launch, input.plan.compiled);
   if (!plan || !plan->mapping) return;
   const bool current = split == tiling.thread;
   scene.begin("split");
@@ -92,9 +92,8 @@ void add_splits(Scene& scene, const SceneInput& input, QRectF area, const Tiling
       add_heading(scene, input, area,
                   fmt::format("{} to split it, {} each", counted(std::ssize(tiling.splits), "way"),
                               counted(input.plan.work.items, "item")),
-                  input.plan.work.items == 1
-                      ? "Give a thread more items to have a choice."
-                      : "Sectors per request, sampled over all tensors. Click one to apply it.") +
+                  input.plan.work.items == 1 ? "Give a thread more items to have a choice."
+                                             : "Sectors per request, sampled over all tensors.") +
       6);
   const Count fit = std::max<Count>(
       1, static_cast<Count>((area.width() + card_gap) / (narrowest_card + card_gap)));

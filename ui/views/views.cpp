@@ -19,15 +19,22 @@ namespace {
 constexpr double title_height = 40;
 
 constexpr auto view_table = std::to_array<View>({
-    {"map", "Map", "Map", {260, 200}, true, draw_map, make_map_page},
-    {"memory", "Memory", "Addresses", {600, 480}, true, draw_memory},
-    {"banks", "Memory", "Banks", {580, 340}, false, draw_banks, make_banks_page},
-    {"tiles", "Tiles", "Splits", {560, 420}, true, draw_tiles, make_tiles_page},
-    {"matmul", "Tiles", "Matrix product", {600, 400}, true, draw_product, make_product_page},
-    {"stencil", "Tiles", "Stencil", {560, 380}, true, draw_stencil, make_stencil_page},
-    {"occupancy", "Occupancy", "One SM", {580, 440}, false, draw_occupancy},
-    {"waves", "Occupancy", "Waves", {420, 320}, false, draw_waves},
-    {"gpus", "Occupancy", "Other GPUs", {520, 320}, false, draw_gpus, make_gpus_page},
+    {"map", "Map", "Map", {260, 200}, "", true, draw_map, make_map_page},
+    {"memory", "Memory", "Addresses", {600, 480}, "", true, draw_memory},
+    {"banks", "Memory", "Banks", {580, 340}, "", false, draw_banks, make_banks_page},
+    {"tiles", "Tiles", "Splits", {560, 420}, "", true, draw_tiles, make_tiles_page},
+    {"matmul",
+     "Tiles",
+     "Matrix product",
+     {600, 400},
+     "matmul",
+     true,
+     draw_product,
+     make_product_page},
+    {"stencil", "Tiles", "Stencil", {560, 380}, "halo", true, draw_stencil, make_stencil_page},
+    {"occupancy", "Occupancy", "One SM", {580, 440}, "", false, draw_occupancy},
+    {"waves", "Occupancy", "Waves", {420, 320}, "", false, draw_waves},
+    {"gpus", "Occupancy", "Other GPUs", {520, 320}, "", false, draw_gpus, make_gpus_page},
 });
 
 }  // namespace

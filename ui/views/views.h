@@ -22,7 +22,8 @@ struct View {
   std::string_view name;
   std::string_view section;  ///< Its entry on the rail. Views of one section are tabs.
   std::string_view label;
-  QSizeF least_size;  ///< With less room, the scene is drawn this large and scaled down.
+  QSizeF least_size;       ///< With less room, the scene is drawn this large and scaled down.
+  std::string_view needs;  ///< The field that a figure of it cannot do without, besides a shape.
   bool needs_shape;
   void (*draw)(Scene&, const SceneInput&);
   /// Null for a plain `SceneView` with no controls.

@@ -19,6 +19,11 @@ class DocumentFiles : public QObject {
 
   /// Asks first if there are unsaved changes. With no path it asks for one.
   void open(QString path = {});
+  /// The next save asks for a name.
+  void forget_path() {
+    path_.clear();
+    emit path_changed();
+  }
   bool save();
   bool save_as();
   /// Asks whether to save unsaved changes. False if the user would rather go on with them.

@@ -72,6 +72,7 @@ void MainWindow::add_examples_menu(QMenuBar& bar) {
   for (SavedFile example : examples()) {
     const QString title = qs(std::exchange(example.document.title, {}));
     menu->addAction(literal(title), this, [this, example, title] {
+      files_.forget_path();  // Else saving would put the example over the user's file.
       session_.replace(example.document, title);
       session_.look([&](ViewState& view) { view = example.view; });
     });

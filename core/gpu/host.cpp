@@ -1,6 +1,4 @@
-#include "core/gpu/device.h"
-
-#include <fmt/format.h>
+#include "core/gpu/host.h"
 
 #include "core/document/records.h"
 #include "core/gpu/worker.h"
@@ -37,7 +35,7 @@ Result<Attached> Host::attached(const std::stop_token& stop) try {
   if (result.gpus.empty()) return unavailable("The NVIDIA driver sees no GPU.");
   return result;
 } catch (const std::exception& error) {
-  return unavailable(fmt::format("The worker's greeting makes no sense: {}.", error.what()));
+  return senseless_answer(error);
 }
 
 }  // namespace gridlens
