@@ -72,7 +72,10 @@ class FindingsTest : public QObject {
       const Plan plan = must(make_plan(document, must(gpu_for(document))));
       for (const Finding& finding : plan.findings) {
         RC_LOG() << "\n" << finding.code;
-        RC_ASSERT(!finding.fixes.empty() || !always_fixable.contains(finding.code));
+        // Packing a tensor is not offered where its vectors rely on the padding.
+        const bool needs_padding = finding.code == "not_contiguous" && plan.work.vector > 1;
+        if (always_fixable.contains(finding.code) && !needs_padding)
+          RC_ASSERT(!finding.fixes.empty());
         for (const Fix& fix : finding.fixes) {
           const Plan fixed =
               must(make_plan(edited(document, fix.settings, {0, fix.buffer}), plan.gpu));

@@ -20,8 +20,8 @@ QWidget* make_suggestion_box(Session& session) {
   apply->setObjectName("apply-suggestion");
   QVBoxLayout* inside = make_column(card, {8, 8, 8, 8}, 4);
   inside->addWidget(launch);
-  inside->addWidget(reasons);
   inside->addWidget(apply, 0, Qt::AlignLeft);
+  inside->addWidget(reasons);
 
   QPushButton* ask = make_button("Suggest a launch", [=, &session] {
     const auto suggestion = suggest(session.planned_document(), session.plan());

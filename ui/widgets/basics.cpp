@@ -1,28 +1,34 @@
 #include "ui/widgets/basics.h"
 
+#include <QResizeEvent>
 #include <QStyle>
 
 namespace gridlens::ui {
 namespace {
 
-/// A layout asks a wrapping label for its height at several widths, and each answer lays the text
-/// out afresh. This one prefers the width that it has, and remembers the last answer.
+/// A layout asks a wrapping label for its height at several widths, and each answer shapes the text
+/// afresh. This one answers only for the width that it has, and asks again when that changes.
 class Paragraph : public QLabel {
  public:
-  [[nodiscard]] QSize sizeHint() const override { return {width(), heightForWidth(width())}; }
-  [[nodiscard]] QSize minimumSizeHint() const override { return {1, 1}; }
-  [[nodiscard]] int heightForWidth(int room) const override {
-    if (room <= 1) return 1;
-    if (auto question = std::tuple(text(), font(), room); question != question_) {
+  [[nodiscard]] bool hasHeightForWidth() const override { return false; }
+  [[nodiscard]] QSize minimumSizeHint() const override { return sizeHint(); }
+  [[nodiscard]] QSize sizeHint() const override {
+    if (auto question = std::tuple(text(), font(), width()); question != question_) {
       question_ = std::move(question);
-      answer_ = QLabel::heightForWidth(room);
+      height_ = heightForWidth(width());
     }
-    return answer_;
+    return {1, height_};
+  }
+
+ protected:
+  void resizeEvent(QResizeEvent* event) override {
+    QLabel::resizeEvent(event);
+    if (event->size().width() != event->oldSize().width()) updateGeometry();
   }
 
  private:
   mutable std::tuple<QString, QFont, int> question_;
-  mutable int answer_ = 0;
+  mutable int height_ = 0;
 };
 
 template <class Layout>
