@@ -61,6 +61,8 @@ class OpenClTest : public QObject {
     qputenv("POCL_WORK_GROUP_SPECIALIZATION", "0");  // Else each local size is compiled anew.
     qputenv("POCL_MAX_WORK_GROUP_SIZE", "1024");
     qputenv("POCL_CACHE_DIR", qgetenv("XDG_CONFIG_HOME"));
+    // PoCL aborts if it cannot read the memory size from /sys, which a chroot may lack.
+    qputenv("HWLOC_SYNTHETIC", "numa:1(memory=2GB) core:2 pu:1");
     cl_int status = CL_SUCCESS;
     context_ = cl::Context(CL_DEVICE_TYPE_CPU, nullptr, nullptr, nullptr, &status);
     if (status != CL_SUCCESS) {

@@ -71,7 +71,8 @@ void Runner::forget() {
 void Runner::finish(const Result<RunOutcome>& outcome) {
   phase_.clear();
   outcome_ = outcome;
-  if (outcome && outcome->measurement) emit measured({outcome->document, *outcome->measurement});
+  if (const auto measurement = outcome ? outcome->measurement : std::nullopt)
+    emit measured({outcome->document, *measurement});
   if (outcome && attached().empty()) find_gpus();  // A driver has appeared since the start.
   if (outcome && !compile_problem_.empty()) {
     job_.reset();  // So may a compiler have.

@@ -43,6 +43,7 @@ std::span<const View> all_views() { return view_table; }
 
 Result<const View*> find_view(std::string_view name) {
   std::vector<std::string> names;
+  names.reserve(view_table.size());
   for (const View& view : view_table) names.emplace_back(view.name);
   ASSIGN_OR_RETURN(const auto index, choose("view", name, names));
   return &view_table.at(index.value_or(0));
