@@ -14,6 +14,7 @@ constexpr double strip_height = 16;
 constexpr double strip_pitch = 40;
 constexpr double address_cell = 13;
 constexpr std::size_t most_runs = 160;
+constexpr Count most_cells_a_side = 12;
 constexpr Count lines_in_far_strip = 5;
 
 /// Up to `most` of `length` positions, holding `at`, in steps that keep it still while `at` moves.
@@ -79,14 +80,16 @@ class TensorPicture {
         8;
     const double width = room.width() - label;
     numbered_ = width / wanted >= real(std::min<Count>(stack_.cols, 4));
-    const auto [left, cols] =
-        window_around(element % stack_.cols, stack_.cols,
-                      static_cast<Count>(width / (numbered_ ? std::max(wanted, 22.0) : 14)));
-    const auto [top, rows] = window_around(element / stack_.cols % stack_.rows, stack_.rows,
-                                           static_cast<Count>(room.height() / 17));
+    const auto [left, cols] = window_around(
+        element % stack_.cols, stack_.cols,
+        std::min(static_cast<Count>(width / (numbered_ ? std::max(wanted, 22.0) : 14)),
+                 most_cells_a_side));
+    const auto [top, rows] =
+        window_around(element / stack_.cols % stack_.rows, stack_.rows,
+                      std::min(static_cast<Count>(room.height() / 17), most_cells_a_side));
     window_ = {left, top, left + cols, top + rows};
-    cell_ = {std::min(width / real(cols), std::max(wanted, 44.0)),
-             std::min(room.height() / real(rows), 30.0)};
+    cell_ = {std::min(width / real(cols), std::max(wanted, 60.0)),
+             std::min(room.height() / real(rows), 36.0)};
     origin_ = room.topLeft() + QPointF(label, 0);
   }
 
