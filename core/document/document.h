@@ -38,6 +38,11 @@ struct Launch {
   std::string entry;
   std::string reference;
   std::vector<std::string> arguments;
+  std::vector<std::string> constants;  ///< Each "NAME:TYPE[SHAPE]=FILL", for a variable's bytes.
+  std::vector<std::string> expected;   ///< Each "ARGUMENT=FILE.npy".
+  std::string tolerance;
+  std::string reference_grid;
+  std::string reference_block;
 
   std::string mapping;
   std::string block;
@@ -85,6 +90,8 @@ struct Kernel {
   std::string source;
   Definitions headers;
   Definitions defines;
+  std::vector<std::string> options;  ///< Of the compiler, from a fixed list: "--use_fast_math".
+  std::vector<std::string> include_folders;  ///< Where the headers are found when reloading.
   std::string type_macro;
   std::string bytes_moved;
   bool exact = false;
@@ -107,5 +114,10 @@ struct Document {
 
   friend bool operator==(const Document&, const Document&) = default;
 };
+
+/// Its kernel declares no mapping, so only a trace can say which thread touches what.
+[[nodiscard]] inline bool has_own_kernel(const Document& document, std::size_t launch = 0) {
+  return document.kernel && document.launches.at(launch).mapping.empty();
+}
 
 }  // namespace gridlens

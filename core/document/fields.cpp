@@ -42,7 +42,12 @@ const auto buffer_table = std::to_array<Field<Buffer>>({
 
 const auto launch_table = std::to_array<Field<Launch>>({
     {"entry", &Launch::entry},
-    {"reference", &Launch::reference},
+    {"reference", &Launch::reference, "NAME",
+     "Check the outputs against this kernel of the file, or this built-in's reference"},
+    {"reference-grid", &Launch::reference_grid, "X[,Y[,Z]]", "The grid of that kernel"},
+    {"reference-block", &Launch::reference_block, "X[,Y[,Z]]", "The block of that kernel"},
+    {"tolerance", &Launch::tolerance, "X",
+     "The error allowed, as a share of max(1, |expected|) (default: by element type)"},
     {"mapping", &Launch::mapping, "NAME", "flat, grid-stride, tiled or row"},
     {"block", &Launch::block, "X[,Y[,Z]]", "Threads per block (default 256)"},
     {"grid", &Launch::grid, "X[,Y[,Z]]", "Check this grid instead of computing one"},

@@ -58,11 +58,15 @@ void members(Buffer& buffer, auto& each) { field_members(buffer, buffer_fields()
 void members(Launch& launch, auto& each) {
   field_members(launch, launch_fields(), each);
   each("arguments", launch.arguments);
+  each("constants", launch.constants);
+  each("expected", launch.expected);
 }
 
 void members(Kernel& kernel, auto& each) {
   field_members(kernel, kernel_fields(), each);
   each("defines", kernel.defines);
+  each("options", kernel.options);
+  each("include-folders", kernel.include_folders);
   each("headers", kernel.headers);
 }
 
@@ -102,6 +106,11 @@ void members(ViewState& view, auto& each) {
   each("words", view.words);
   each("step", view.step);
   each("compared-gpus", view.compared_gpus);
+  each("array", view.array);
+  each("element", view.element);
+  each("line", view.line);
+  each("event", view.event);
+  each("show-ptx", view.show_ptx);
 }
 
 void members(Timing& timing, auto& each) {

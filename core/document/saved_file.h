@@ -9,7 +9,7 @@
 
 namespace gridlens {
 
-inline constexpr int format_version = 1;
+inline constexpr int format_version = 2;
 
 struct RecordedRun {
   Document document;

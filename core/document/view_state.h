@@ -34,6 +34,13 @@ struct ViewState {
   Count step = 0;  ///< Along K, in a matrix product.
   std::vector<std::string> compared_gpus{"t4", "a100-sxm-80", "rtx4090", "h100-sxm", "b200"};
 
+  // These are about a trace.
+  std::string array;  ///< The name of the one that the map shows; empty for the first written.
+  std::optional<Count> element;  ///< Of that array.
+  int line = 0;                  ///< Of the source; 0 for none.
+  std::optional<Count> event;    ///< Where stepping through the selected block has got to.
+  bool show_ptx = false;
+
   friend bool operator==(const ViewState&, const ViewState&) = default;
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -24,12 +25,26 @@ struct Fix {
   friend bool operator==(const Fix&, const Fix&) = default;
 };
 
+/// What a click on a finding selects. The indices are linear.
+struct Culprit {
+  Count block = 0;
+  Count thread = 0;
+  std::string array;
+  std::optional<Count> element;
+
+  friend bool operator==(const Culprit&, const Culprit&) = default;
+};
+
 struct Finding {
   std::string code;
   Severity severity = Severity::Note;
   std::string title;
   std::string message;
   std::vector<Fix> fixes;  ///< The best one first.
+  std::vector<int> lines;  ///< Of the source, in order.
+  std::string file;        ///< The header that holds them; empty for the kernel's own file.
+  Count count = 0;         ///< How often a trace met it.
+  std::optional<Culprit> culprit;
 
   friend bool operator==(const Finding&, const Finding&) = default;
 };

@@ -6,6 +6,8 @@
 #include <stop_token>
 
 #include "core/plan/plan.h"
+#include "core/ptx/module.h"
+#include "core/source/signature.h"
 
 namespace gridlens {
 
@@ -19,6 +21,9 @@ struct CompileJob {
   Definitions defines;
   std::vector<std::string> entries;
   int capability = 0;
+  std::vector<std::string> options;
+  /// The source is as people write it for nvcc, and its parameters and its PTX are wanted.
+  bool own = false;
 
   friend auto operator<=>(const CompileJob&, const CompileJob&) = default;
 };
@@ -26,11 +31,16 @@ struct CompileJob {
 struct CompiledEntry {
   std::string symbol;
   KernelResources resources;
+  std::vector<Parameter> parameters;  ///< For a job that is the user's own.
 };
 
 struct Binary {
   std::string cubin_hex;
   std::vector<CompiledEntry> entries;  ///< In the order of the job's.
+  std::string ptx;                     ///< With line information.
+  std::shared_ptr<const ptx::Module> module;
+  std::vector<std::string> files;  ///< As for a `TraceJob`.
+  std::string log;                 ///< The compiler's warnings.
 };
 
 struct Toolkit {

@@ -30,7 +30,8 @@ struct Plan {
   Launch inputs;
   Gpu gpu;
   bool has_kernel = false;
-  Names names;  ///< The document's own, and those that planning defines.
+  bool own_kernel = false;  ///< It has no mapping, and its arguments declare the buffers.
+  Names names;              ///< The document's own, and those that planning defines.
   std::vector<Reading> readings;
   std::vector<PlannedBuffer> buffers;  ///< Empty without a shape.
 

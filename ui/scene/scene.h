@@ -15,6 +15,11 @@
 // A scene is a picture as data. The screen and every export format draw the same one. A colour
 // that is not valid means "none".
 
+namespace gridlens {
+struct Examination;
+struct Replay;
+}  // namespace gridlens
+
 namespace gridlens::ui {
 
 struct Box {
@@ -101,6 +106,9 @@ struct SceneInput {
   QRectF frame;
   bool interactive = false;  ///< A figure leaves out buttons and hints.
   std::optional<QPointF> pointer;
+  /// For the user's own kernel. Each is null until it is ready, and may be of an earlier edit.
+  const Examination* examination = nullptr;
+  const Replay* replay = nullptr;  ///< Of the selected block, or else of the first traced one.
 
   [[nodiscard]] bool hovers(const QRectF& rect) const { return pointer && rect.contains(*pointer); }
 };
