@@ -184,7 +184,8 @@ class Run {
 }  // namespace
 
 Result<RunOutcome> run_document(Document document, Compiler& compiler, Host& host,
-                                const std::stop_token& stop, const Progress& progress) try {
+                                const std::stop_token& stop, const Progress& progress,
+                                const RunOptions& /*options*/) try {
   const auto lock = host.lock();
   if (progress) progress("Starting the GPU");
   ASSIGN_OR_RETURN(const Attached attached, host.attached(stop));

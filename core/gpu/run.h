@@ -6,8 +6,20 @@
 #include "core/gpu/compiler.h"
 #include "core/gpu/host.h"
 #include "core/gpu/measurement.h"
+#include "core/trace/contents.h"
 
 namespace gridlens {
+
+struct RunOptions {
+  enum class Device : std::uint8_t {
+    Usual,     ///< The GPU. Where there is none, the user's own kernel runs on the CPU.
+    GpuOrCpu,  ///< The same for any kernel.
+    Cpu,
+  };
+
+  Device device = Device::Usual;
+  std::vector<std::string> keep;  ///< The buffers whose results are wanted, by name.
+};
 
 struct RunOutcome {
   Document document;  ///< As it ran.
@@ -16,8 +28,13 @@ struct RunOutcome {
   /// None if the GPU would refuse a launch, or if the kernel faulted.
   std::optional<Measurement> measurement;
   std::optional<Finding> failure;  ///< A wrong result or a fault.
+  bool on_cpu = false;
+  std::string note;     ///< For a run on the CPU: why it ran there, and that it has no time.
+  Findings traced;      ///< What the tracer found in such a run.
+  std::string printed;  ///< By the kernel's `printf`.
+  std::map<std::string, SharedContents> kept;
 
-  /// The failure, then those of every plan.
+  /// The failure, the tracer's, then those of every plan.
   [[nodiscard]] Findings findings() const;
 };
 
@@ -28,7 +45,8 @@ using Progress = std::function<void(std::string_view)>;
 /// one for its mapping.
 [[nodiscard]] Result<RunOutcome> run_document(Document document, Compiler& compiler, Host& host,
                                               const std::stop_token& stop,
-                                              const Progress& progress = {});
+                                              const Progress& progress = {},
+                                              const RunOptions& options = {});
 
 /// Linear interpolation between order statistics. Needs at least one sample.
 [[nodiscard]] Timing timing_of(std::vector<double> samples);
