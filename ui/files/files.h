@@ -3,6 +3,7 @@
 #include <QString>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "core/document/saved_file.h"
 
@@ -14,6 +15,11 @@ namespace gridlens::ui {
 /// As UTF-8, whatever its byte-order mark says. "-" is standard input.
 [[nodiscard]] Result<std::string> read_text(const QString& path);
 
+/// A CUDA C++ or PTX file, with the headers that it includes from beside it or from the folders.
+[[nodiscard]] Result<Kernel> open_kernel(const QString& path,
+                                         const std::vector<std::string>& include_folders = {});
+
+/// A saved document, or a source file as a document that holds its kernel and nothing else.
 [[nodiscard]] Result<SavedFile> open_document(const QString& path);
 
 }  // namespace gridlens::ui
