@@ -9,9 +9,6 @@
 namespace gridlens {
 namespace {
 
-/// Any multiple of this many elements is a multiple of 256 bytes.
-constexpr Count origin_alignment = 256;
-
 /// As `Layout` in `resources/kernels/tensor.cuh`: the last axis is at the end of each array.
 struct DeviceLayout {
   std::array<Count, max_rank> lengths{};
@@ -50,12 +47,6 @@ Result<Json> read_argument(std::string_view text, const Plan& plan, bool for_ref
 }
 
 }  // namespace
-
-Allocation allocation_for(const PlannedBuffer& buffer) {
-  const Checked origin =
-      round_up(std::max<Count>(-buffer.tensor.lowest_offset(), 0), origin_alignment);
-  return {(origin + buffer.tensor.highest_offset() + 1).saturated(), origin.saturated()};
-}
 
 Json bytes_argument(const void* bytes, std::size_t size) {
   return {{"bytes", to_hex({static_cast<const char*>(bytes), size})}};

@@ -8,14 +8,6 @@
 
 namespace gridlens {
 
-/// The device memory behind a buffer. It starts on a 256-byte boundary.
-struct Allocation {
-  Count elements = 0;
-  Count origin = 0;  ///< The position of offset 0, which negative strides push up from the start.
-};
-
-[[nodiscard]] Allocation allocation_for(const PlannedBuffer& buffer);
-
 /// A kernel argument that is passed by value.
 [[nodiscard]] Json bytes_argument(const void* bytes, std::size_t size);
 

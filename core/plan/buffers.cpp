@@ -11,6 +11,9 @@
 namespace gridlens {
 namespace {
 
+/// Any multiple of this many elements is a multiple of 256 bytes.
+constexpr Count origin_alignment = 256;
+
 /// The document's shape, with names for its last axes. A name left over reads as a length of 1.
 struct NamedShape {
   Axes lengths;
@@ -102,6 +105,12 @@ void define_names(const NamedShape& shape, const PlannedBuffer& first, Reader& r
 }
 
 }  // namespace
+
+Allocation allocation_for(const PlannedBuffer& buffer) {
+  const Checked origin =
+      round_up(std::max<Count>(-buffer.tensor.lowest_offset(), 0), origin_alignment);
+  return {(origin + buffer.tensor.highest_offset() + 1).saturated(), origin.saturated()};
+}
 
 Result<std::vector<PlannedBuffer>> plan_buffers(const Document& document, Reader& reader) {
   ASSIGN_OR_RETURN(

@@ -8,6 +8,7 @@
 #include "core/launch/mapping.h"
 #include "core/memory/shared_tile.h"
 #include "core/occupancy/occupancy.h"
+#include "core/plan/arguments.h"
 #include "core/plan/block_work.h"
 #include "core/plan/buffers.h"
 #include "core/tiling/staging.h"
@@ -20,6 +21,8 @@ struct KernelResources {
   Count static_shared = 0;
   Count barriers = 1;
   Count spill_bytes = 0;
+  std::optional<Count> most_threads;   ///< From `__launch_bounds__` or `.maxntid`.
+  std::optional<Dim3> required_block;  ///< From `.reqntid`.
 
   friend bool operator==(const KernelResources&, const KernelResources&) = default;
 };
@@ -33,7 +36,13 @@ struct Plan {
   bool own_kernel = false;  ///< It has no mapping, and its arguments declare the buffers.
   Names names;              ///< The document's own, and those that planning defines.
   std::vector<Reading> readings;
-  std::vector<PlannedBuffer> buffers;  ///< Empty without a shape.
+  /// Empty without a shape. For an own kernel they are those that this launch and the ones before
+  /// it declare, in order, so a later launch's list starts with an earlier one's.
+  std::vector<PlannedBuffer> buffers;
+  std::vector<PlannedArgument> arguments;
+  Axes shape;  ///< The document's; empty if it has none.
+  /// The id of the built-in kernel that `inputs.reference` names; empty if it names no built-in.
+  std::string built_in_reference;
 
   std::optional<NdRange> typed_range;
   BlockWork work;
@@ -60,7 +69,7 @@ struct Plan {
 
   Findings findings;
 
-  /// The one that the mapping lies over; null without a shape.
+  /// The first, which the mapping lies over if there is one; null without buffers.
   [[nodiscard]] const Tensor* tensor() const {
     return buffers.empty() ? nullptr : &buffers.front().tensor;
   }

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+
+#include "core/document/saved_file.h"
+
+// In a saved file, the paths of the kernel, its include folders and its .npy files start from the
+// file's own folder, so they can all be moved together. In memory they start from the working one.
+
+namespace gridlens {
+
+/// What was parsed from the file at `path`, ready for use.
+[[nodiscard]] SavedFile opened_from(SavedFile file, const std::string& path);
+
+/// What to write to the file at `path`.
+[[nodiscard]] SavedFile saved_to(SavedFile file, const std::string& path);
+
+}  // namespace gridlens

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "core/gpu/compiler.h"
+#include "core/trace/job.h"
+
+namespace gridlens {
+
+struct CompiledLaunch {
+  /// With the compiler's resources and bounds. A buffer that was given no name has its parameter's,
+  /// and one that is passed only as a pointer to const is marked as read.
+  Plan plan;
+  std::shared_ptr<const Binary> binary;
+};
+
+/// Plans and compiles one launch of a document that has a kernel. The arguments of an own kernel
+/// are checked against its parameters.
+[[nodiscard]] Result<CompiledLaunch> compile_launch(const Document& document, const Gpu& gpu,
+                                                    std::size_t launch, Compiler& compiler,
+                                                    const std::stop_token& stop = {});
+
+/// The launch with its buffers as their fills leave them.
+[[nodiscard]] Result<TraceJob> trace_job(const CompiledLaunch& launch);
+
+}  // namespace gridlens
