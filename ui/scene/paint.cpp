@@ -60,9 +60,9 @@ class ShapePainter {
   }
 
   void operator()(const Hatch& hatch) {
-    if (hatch.colour != hatch_colour_) {
-      hatch_colour_ = hatch.colour;
-      hatch_ = hatch_brush(hatch.colour);
+    if (hatch.colour != last_hatch_.colour || hatch.falling != last_hatch_.falling) {
+      last_hatch_ = hatch;
+      hatch_ = hatch_brush(hatch);
     }
     painter_.fillRect(hatch.rect, hatch_);
   }
@@ -130,24 +130,24 @@ class ShapePainter {
     return std::round(position * scale_) / scale_;
   }
 
-  [[nodiscard]] QBrush hatch_brush(const QColor& colour) const {
+  [[nodiscard]] QBrush hatch_brush(const Hatch& hatch) const {
     const int size = qRound(hatch_pitch * scale_);
     QImage tile(size, size, QImage::Format_ARGB32_Premultiplied);
     tile.fill(Qt::transparent);
     QPainter painter(&tile);
     painter.setRenderHint(QPainter::Antialiasing);
-    painter.setPen(QPen(colour, scale_));
+    painter.setPen(QPen(hatch.colour, scale_));
     for (const int start : {0, size, 2 * size})
       painter.drawLine(start + size, -size, start - 2 * size, 2 * size);
     painter.end();
-    QBrush brush(tile);
+    QBrush brush(tile.mirrored(hatch.falling, false));
     brush.setTransform(QTransform::fromScale(1 / scale_, 1 / scale_));
     return brush;
   }
 
   QPainter& painter_;
   double scale_;
-  QColor hatch_colour_;
+  Hatch last_hatch_;
   QBrush hatch_;
 };
 

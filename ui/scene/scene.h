@@ -33,6 +33,7 @@ struct Box {
 struct Hatch {
   QRectF rect;
   QColor colour;
+  bool falling = false;  ///< Its lines rise to the right unless this is set.
 };
 
 inline constexpr int hatch_pitch = 6;
@@ -109,6 +110,7 @@ struct SceneInput {
   /// For the user's own kernel. Each is null until it is ready, and may be of an earlier edit.
   const Examination* examination = nullptr;
   const Replay* replay = nullptr;  ///< Of the selected block, or else of the first traced one.
+  const Error* failure = nullptr;  ///< Why the latest edit has no examination, if it failed.
 
   [[nodiscard]] bool hovers(const QRectF& rect) const { return pointer && rect.contains(*pointer); }
 };

@@ -55,14 +55,14 @@ class SvgWriter {
   }
 
   void operator()(const Hatch& hatch) {
-    const QString id = "hatch-" + hatch.colour.name().mid(1);
+    const QString id = (hatch.falling ? "falling-" : "hatch-") + hatch.colour.name().mid(1);
     if (ids_.insert(id).second) {
       const QString pitch = length(hatch_pitch / std::numbers::sqrt2);
       open("pattern", {{"id", id},
                        {"width", pitch},
                        {"height", pitch},
                        {"patternUnits", "userSpaceOnUse"},
-                       {"patternTransform", "rotate(45)"}});
+                       {"patternTransform", hatch.falling ? "rotate(-45)" : "rotate(45)"}});
       open("rect", {{"width", "1"}, {"height", pitch}, {"fill", hatch.colour.name()}});
       close();
       close();
