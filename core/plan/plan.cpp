@@ -76,6 +76,7 @@ Result<Plan> draft_plan(const Document& document, const Gpu& gpu, std::size_t la
     if (!value) return bad_input(fmt::format("In {}: {}", name, value.error().message), "names");
     reader.names[name] = *value;
   }
+  plan.typed_names = reader.names;
   ASSIGN_OR_RETURN(plan.buffers, plan_buffers(document, reader));
   ASSIGN_OR_RETURN(plan.typed_range, read_work_sizes(plan.inputs, gpu.architecture, reader));
   ASSIGN_OR_RETURN(plan.work,
@@ -114,7 +115,7 @@ Result<Plan> make_plan(const Document& document, const Gpu& gpu, std::size_t lau
 
 std::string_view register_source(const Plan& plan) {
   if (given(plan.inputs.registers)) return "typed";
-  return plan.compiled ? "compiler" : "default";
+  return plan.compiled && plan.compiled->registers_known ? "compiler" : "default";
 }
 
 Result<Gpu> gpu_for(const Document& document, std::span<const Gpu> attached) {

@@ -23,6 +23,7 @@ struct KernelResources {
   Count spill_bytes = 0;
   std::optional<Count> most_threads;   ///< From `__launch_bounds__` or `.maxntid`.
   std::optional<Dim3> required_block;  ///< From `.reqntid`.
+  bool registers_known = true;         ///< PTX gets its registers only when a driver loads it.
 
   friend bool operator==(const KernelResources&, const KernelResources&) = default;
 };
@@ -35,6 +36,7 @@ struct Plan {
   bool has_kernel = false;
   bool own_kernel = false;  ///< It has no mapping, and its arguments declare the buffers.
   Names names;              ///< The document's own, and those that planning defines.
+  Names typed_names;        ///< The first kind alone.
   std::vector<Reading> readings;
   /// Empty without a shape. For an own kernel they are those that this launch and the ones before
   /// it declare, in order, so a later launch's list starts with an earlier one's.
