@@ -87,6 +87,9 @@ void add_statements(Recipe& recipe, const Plan& plan) {
 }  // namespace
 
 Result<Recipe> recipe_for(const Plan& plan) {
+  if (plan.own_kernel)
+    return bad_input(
+        "Code is written from a mapping, and this kernel is its own code and declares none.");
   if (plan.tensor() == nullptr) return bad_input("Code needs a shape.", "shape");
   const bool empty = plan.tensor()->elements() == 0;
   if (!plan.mapping && !empty)

@@ -60,6 +60,11 @@ const Document& built_in_for(std::string_view mapping) {
 }
 
 Document with_kernel(Document document, const Document& built_in) {
+  if (has_own_kernel(document)) {
+    // The rest of its launch is written in names that go with its kernel.
+    document.launches = {Launch{.block = built_in.launches.front().block}};
+    if (document.shape.empty()) document.shape = built_in.shape;
+  }
   Buffer first = document.buffers.front();
   first.name = built_in.buffers.front().name;
   first.access = built_in.buffers.front().access;

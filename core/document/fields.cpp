@@ -17,7 +17,8 @@ const auto document_table = std::to_array<Field<Document>>({
     {"title", &Document::title, "TEXT", "A heading for figures"},
     {"shape", &Document::shape, "SHAPE",
      "A count or a shape, outermost axis first: 1e6, 1080x1920"},
-    {"axes", &Document::axes},
+    {"axes", &Document::axes, "NAMES",
+     "Names for the last axes of the shape, for use in formulas (default M,N)"},
     {"dtype", &Document::dtype, "NAME", "The element type: f32 (default), bf16, u8, torch.half"},
     {"gpu", &Document::gpu, "NAME", "A model (rtx4090), a family (h100), sm_86, local or local:N"},
 });

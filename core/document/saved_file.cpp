@@ -6,6 +6,7 @@
 
 #include "core/document/records.h"
 #include "core/hardware/catalogue.h"
+#include "core/math/list_text.h"
 
 namespace gridlens {
 namespace {
@@ -20,6 +21,23 @@ Result<> check(const Document& document) {
     return bad_input("The GPU's description has a limit that is missing or absurd.");
   }
   return {};
+}
+
+/// In version 1 a kernel that named no mapping had the default one. Now it would have none.
+void name_default_mappings(Document& document) {
+  for (Launch& launch : document.launches) {
+    if (!document.kernel || !launch.mapping.empty()) continue;
+    const auto several_axes = [](const std::string& extents) {
+      const std::vector<std::string> items = split_list(extents).items;
+      return items.size() > 1 &&
+             std::count(items.begin() + 1, items.end(), "1") + 1 < std::ssize(items);
+    };
+    const bool tiled = !(launch.tile + launch.thread_tile + launch.matmul).empty() ||
+                       several_axes(launch.block) || several_axes(launch.local) ||
+                       several_axes(launch.global) ||
+                       (!launch.halo.empty() && several_axes(document.shape));
+    launch.mapping = tiled ? "tiled" : "flat";
+  }
 }
 
 Result<SavedFile> read_json(std::string_view text) {
@@ -39,10 +57,15 @@ Result<SavedFile> read_json(std::string_view text) {
                     "gridlens to open it.",
                     json_text(json["version"]), format_version));
   }
+  const bool first_version = json["version"] < 2;
   json.erase("format");
   json.erase("version");
   SavedFile file;
   records::read(json, file);
+  if (first_version) {
+    name_default_mappings(file.document);
+    for (RecordedRun& run : file.runs) name_default_mappings(run.document);
+  }
   return file;
 }
 

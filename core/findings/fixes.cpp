@@ -14,7 +14,8 @@ Settings block_settings(const Plan& plan, Dim3 block) {
   } else if (given(plan.inputs.local)) {
     settings.front().field = "local";
   }
-  if (!given(plan.inputs.mapping) && (block.rank() > 1) != (plan.work.kind == MappingKind::Tiled)) {
+  if (!plan.own_kernel && !given(plan.inputs.mapping) &&
+      (block.rank() > 1) != (plan.work.kind == MappingKind::Tiled)) {
     settings.push_back({"mapping", mapping_name(plan.work.kind)});
   }
   if (given(plan.inputs.tile)) {
@@ -27,7 +28,7 @@ Settings block_settings(const Plan& plan, Dim3 block) {
 
 Fix block_fix(const Plan& plan, Dim3 block) {
   Fix fix{fmt::format("Use {} threads", extent_text(block)), block_settings(plan, block)};
-  if (plan.grid_typed && !plan.buffers.empty())
+  if (plan.grid_typed && mapped_tensor(plan) != nullptr)
     std::ranges::copy(computed_grid_fix().settings, std::back_inserter(fix.settings));
   return fix;
 }

@@ -79,7 +79,7 @@ void add_indices(const Plan& plan, std::vector<Overflow>& found) {
 
 void index_overflow(const Plan& plan, Findings& findings) {
   const bool typed = given(plan.inputs.index_bits);
-  if (plan.tensor() == nullptr || plan.tensor()->elements() == 0 ||
+  if (mapped_tensor(plan) == nullptr || plan.tensor()->elements() == 0 ||
       (typed && plan.index_bits == 64))
     return;
   std::vector<Overflow> found;

@@ -34,7 +34,7 @@ void empty_launch(const Plan& plan, Findings& findings) {
     finding.fixes = {block_fix(
         plan, block.rank() == 1 ? Dim3{suggested_block(limits_of(plan).max_threads_per_block)}
                                 : at_least_one(block))};
-  } else if (plan.tensor() != nullptr && plan.tensor()->elements() == 0) {
+  } else if (mapped_tensor(plan) != nullptr && plan.tensor()->elements() == 0) {
     finding.message = fmt::format(
         "A shape of {} has no elements, and the GPU refuses a grid of 0 blocks. Do not launch: "
         "return early when the count is 0.",
@@ -49,14 +49,14 @@ void empty_launch(const Plan& plan, Findings& findings) {
     finding.message =
         "The global size has no work-items. OpenCL before 2.1 refuses that, and nothing runs in "
         "any version. Do not launch.";
-    if (plan.tensor() != nullptr) finding.fixes = {computed_grid_fix()};
-  } else if (plan.grid.volume() == 0 && plan.grid_typed) {
+    if (mapped_tensor(plan) != nullptr) finding.fixes = {computed_grid_fix()};
+  } else if (plan.grid.volume() == 0 && (plan.grid_typed || plan.own_kernel)) {
     finding.message = fmt::format(
         "A grid of {} has no blocks, and the GPU refuses it. A division that rounds down does "
         "this; round up, as in (n + block - 1) / block.",
         extent_text(plan.grid));
-    finding.fixes = {plan.tensor() != nullptr ? computed_grid_fix()
-                                              : grid_fix(at_least_one(plan.grid))};
+    finding.fixes = {mapped_tensor(plan) != nullptr ? computed_grid_fix()
+                                                    : grid_fix(at_least_one(plan.grid))};
   } else {
     return;
   }
@@ -76,6 +76,31 @@ void block_too_large(const Plan& plan, Findings& findings) {
        fmt::format("The block has {}{} threads, and the limit is {}. Use at most {}.", product,
                    grouped(block.volume()), grouped(most), extent_text(smaller)),
        {block_fix(plan, smaller)}});
+}
+
+void launch_bounds(const Plan& plan, Findings& findings) {
+  const Dim3 block = plan.work.block;
+  if (!plan.compiled || !legal_block(limits_of(plan), block)) return;
+  const auto& required = plan.compiled->required_block;
+  const Count most = plan.compiled->most_threads.value_or(max_count);
+  if (required && *required != block) {
+    findings.push_back(
+        {block.volume() > required->volume() ? "block_too_large" : "block_not_as_required",
+         Severity::Error,
+         "The kernel requires another block",
+         fmt::format("The kernel is compiled for blocks of exactly {} (.reqntid), so the GPU "
+                     "refuses one of {}.",
+                     extent_text(*required), extent_text(block)),
+         {block_fix(plan, *required)}});
+  } else if (block.volume() > most) {
+    findings.push_back({"block_too_large",
+                        Severity::Error,
+                        "The block passes the kernel's bounds",
+                        fmt::format("The block has {}, and the kernel's __launch_bounds__ allow "
+                                    "{}. Use fewer, or raise the bound.",
+                                    counted(block.volume(), "thread"), grouped(most)),
+                        {block_fix(plan, shrunk_block(block, std::max<Count>(most, 1)))}});
+  }
 }
 
 void block_axis_too_large(const Plan& plan, Findings& findings) {
@@ -99,9 +124,10 @@ void block_axis_too_large(const Plan& plan, Findings& findings) {
 
 std::vector<Fix> grid_fixes(const Plan& plan) {
   std::vector<Fix> fixes;
-  if (plan.grid_typed && plan.tensor() != nullptr) fixes.push_back(computed_grid_fix());
+  if (plan.grid_typed && mapped_tensor(plan) != nullptr) fixes.push_back(computed_grid_fix());
   const Dim3 spilled = balanced_grid(plan.grid.volume(), plan.grid_limit);
-  if (plan.grid_typed && plan.tensor() == nullptr) fixes.push_back(grid_fix(spilled));
+  if (plan.grid_typed && plan.tensor() == nullptr && !plan.own_kernel)
+    fixes.push_back(grid_fix(spilled));
   if (plan.grid_limit != limits_of(plan).max_grid)
     fixes.push_back({"Lift the cap", {{"max-grid", ""}}});
   return fixes;
@@ -113,7 +139,7 @@ void grid_axis_too_large(const Plan& plan, Findings& findings) {
     if (plan.grid.axes().at(axis) <= most) continue;
     std::string advice =
         "The blocks do not fit even when spilled over x, y and z. Give each block more work.";
-    if (plan.grid_typed)
+    if (plan.grid_typed || plan.own_kernel)
       advice = axis == 0
                    ? "Spill the rest into y and z, or loop."
                    : fmt::format("Only x goes up to {}: move the long extent there, or fold it.",
@@ -222,7 +248,7 @@ void arguments_swapped(const Plan& plan, Findings& findings) {
   // A legal block is suspect only if it is less than a warp, and is just the count of blocks that
   // the tensor would need.
   const bool counts_blocks =
-      plan.tensor() != nullptr && block.volume() < warp_size &&
+      mapped_tensor(plan) != nullptr && block.volume() < warp_size &&
       block.volume() == ceil_div(plan.tensor()->elements(), plan.grid.volume());
   if (legal_block(limits_of(plan), block) && !counts_blocks) return;
   Fix fix{"Swap them", block_settings(plan, plan.grid)};
@@ -240,8 +266,8 @@ void arguments_swapped(const Plan& plan, Findings& findings) {
 
 Findings limit_findings(const Plan& plan) {
   return apply_rules(plan,
-                     {empty_launch, block_too_large, block_axis_too_large, grid_axis_too_large,
-                      too_many_registers, shared_memory, arguments_swapped});
+                     {empty_launch, block_too_large, launch_bounds, block_axis_too_large,
+                      grid_axis_too_large, too_many_registers, shared_memory, arguments_swapped});
 }
 
 }  // namespace gridlens

@@ -28,6 +28,10 @@ Findings findings_of(const Plan& plan, const std::function<Result<Plan>(const Fi
     if (refused && family == speed_findings) break;
     for (Finding& finding : family(plan)) {
       const auto works = [&](const Fix& fix) {
+        // An own kernel may rely on its block, so speed alone is no reason to change that.
+        if (plan.own_kernel && family == speed_findings &&
+            std::ranges::count(fix.settings, "block", &Setting::field) > 0)
+          return false;
         const auto after = plan_after(fix);
         if (!after) return false;
         const Findings left = family(*after);

@@ -19,6 +19,11 @@ using Rule = void (*)(const Plan&, Findings&);
 /// What slows a legal launch down.
 [[nodiscard]] Findings speed_findings(const Plan& plan);
 
+/// The tensor that the launch is known to cover; null for an own kernel.
+[[nodiscard]] inline const Tensor* mapped_tensor(const Plan& plan) {
+  return plan.own_kernel ? nullptr : plan.tensor();
+}
+
 void index_overflow(const Plan& plan, Findings& findings);
 
 inline constexpr std::size_t most_fixes = 2;

@@ -7,6 +7,7 @@
 #include "core/launch/mapping.h"
 #include "core/math/list_text.h"
 #include "core/plan/layout_fields.h"
+#include "core/plan/values.h"
 
 namespace gridlens {
 namespace {
@@ -77,7 +78,8 @@ std::optional<Axes> strides_by_shape(const Tensor& tensor, const Extents& extent
 }
 
 Result<PlannedBuffer> plan_buffer(const Buffer& buffer, const ElementType& type,
-                                  const Extents& extents, std::size_t rank, Reader& reader) {
+                                  const Extents& extents, std::size_t rank, Count position,
+                                  Reader& reader) {
   PlannedBuffer planned{.name = buffer.name, .type = type, .sources = extents.sources};
   if (given(buffer.type)) {
     ASSIGN_OR_RETURN(planned.type, in_field("type", find_element_type(buffer.type)));
@@ -86,8 +88,18 @@ Result<PlannedBuffer> plan_buffer(const Buffer& buffer, const ElementType& type,
                    choose("access", buffer.access, {"read", "write", "read-write"}));
   planned.access = static_cast<Access>(access.value_or(0));
   ASSIGN_OR_RETURN(planned.tensor, lay_out(buffer, extents.lengths, planned.type.bytes, reader));
+  const std::string usual_fill = planned.read() ? "random" : "poison";
+  ASSIGN_OR_RETURN(planned.fill,
+                   in_field("fill", read_fill(given(buffer.fill) ? buffer.fill : usual_fill,
+                                              planned.type, position, reader.names)));
   planned.strides_by_shape = strides_by_shape(planned.tensor, extents, rank);
   return planned;
+}
+
+Result<ElementType> read_dtype(const Document& document, Reader& reader) {
+  auto type = in_field("dtype", find_element_type(given(document.dtype) ? document.dtype : "f32"));
+  if (type) reader.names["element_bytes"] = type->bytes;
+  return type;
 }
 
 void define_names(const NamedShape& shape, const PlannedBuffer& first, Reader& reader) {
@@ -112,11 +124,24 @@ Allocation allocation_for(const PlannedBuffer& buffer) {
   return {(origin + buffer.tensor.highest_offset() + 1).saturated(), origin.saturated()};
 }
 
+Result<Axes> plan_shape(const Document& document, Reader& reader) {
+  RETURN_IF_ERROR(read_dtype(document, reader));
+  if (!given(document.shape)) return Axes{};
+  NamedShape shape{.names = split_list(document.axes).items};
+  ASSIGN_OR_RETURN(shape.lengths, reader.list("shape", document.shape));
+  // Sizes such as M, N and K need not multiply to anything.
+  if (const auto elements = count_elements(shape.lengths)) reader.offer("elements", *elements);
+  if (std::ranges::any_of(shape.lengths, [](Count length) { return length < 0; }))
+    return bad_input("A length cannot be negative.", "shape");
+  for (const std::string& name : shape.names) {
+    if (const auto axis = shape.axis_of(name)) reader.offer(name, shape.lengths[*axis]);
+  }
+  reader.offer("rank", std::ssize(shape.lengths));
+  return shape.lengths;
+}
+
 Result<std::vector<PlannedBuffer>> plan_buffers(const Document& document, Reader& reader) {
-  ASSIGN_OR_RETURN(
-      const ElementType type,
-      in_field("dtype", find_element_type(given(document.dtype) ? document.dtype : "f32")));
-  reader.names["element_bytes"] = type.bytes;
+  ASSIGN_OR_RETURN(const ElementType type, read_dtype(document, reader));
   std::vector<PlannedBuffer> buffers;
   if (!given(document.shape)) return buffers;
 
@@ -127,7 +152,8 @@ Result<std::vector<PlannedBuffer>> plan_buffers(const Document& document, Reader
     const bool first = buffers.empty();
     ASSIGN_OR_RETURN(const Extents extents,
                      read_extents(first ? "" : buffer.extents, shape, reader));
-    auto planned = plan_buffer(buffer, type, extents, shape.lengths.size(), reader);
+    auto planned =
+        plan_buffer(buffer, type, extents, shape.lengths.size(), std::ssize(buffers), reader);
     if (planned && !first && planned->tensor.lengths() != extents.lengths) {
       planned = bad_input(
           "Only a slice of the first tensor may change lengths; the others follow it.", "slice");

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "core/plan/own_kernel.h"
 #include "core/plan/work_sizes.h"
 #include "core/plan/working.h"
 
@@ -17,6 +18,10 @@ std::vector<std::string> grid_working(const Plan& plan) {
   if (plan.grid_typed)
     return {fmt::format("As typed: {} = {}", extent_text(plan.grid),
                         counted(plan.grid.volume(), "block"))};
+  if (plan.own_kernel) {
+    return {fmt::format("No grid is typed, so there is a thread for each of {} elements: {}.",
+                        shape_text(covered_lengths(plan)), extent_text(plan.grid))};
+  }
   if (!plan.mapping) return {"There is nothing to cover."};
   const Stack stack = stack_of(plan.tensor()->lengths());
   std::vector<std::string> lines;
@@ -49,7 +54,7 @@ std::vector<std::string> grid_working(const Plan& plan) {
 }
 
 Figure grid_figure(const Plan& plan) {
-  if (plan.tensor() == nullptr && !plan.grid_typed)
+  if (plan.tensor() == nullptr && !plan.grid_typed && !plan.own_kernel)
     return {"Grid", no_figure, "no shape or grid given", {"Give a shape or a grid."}};
   return {"Grid", plan.grid.volume() == 0 && !plan.grid_typed ? "0" : extent_text(plan.grid),
           counted(plan.grid.volume(), "block"), grid_working(plan)};
@@ -68,7 +73,9 @@ Figure idle_figure(const Plan& plan) {
     return {"Idle threads",
             no_figure,
             counted(plan.total_threads, "thread") + " in all",
-            {"Idle threads need a shape and a mapping."}};
+            {plan.own_kernel
+                 ? "The kernel declares no mapping, so no formula says which threads are idle."
+                 : "Idle threads need a shape and a mapping."}};
   return {"Idle threads",
           percent(ratio(*idle, plan.total_threads)),
           fmt::format("{} of {}", grouped(*idle), grouped(plan.total_threads)),

@@ -8,6 +8,7 @@
 #include "core/launch/linear_mapping.h"
 #include "core/launch/row_mapping.h"
 #include "core/launch/tiled_mapping.h"
+#include "core/plan/own_kernel.h"
 
 namespace gridlens {
 namespace {
@@ -63,8 +64,9 @@ std::shared_ptr<const Mapping> make_mapping(const Plan& plan) {
 }
 
 Result<> cover_tensor(Plan& plan) {
-  const bool has_work = plan.tensor() != nullptr && plan.tensor()->elements() > 0 &&
-                        plan.usage.threads > 0 && plan.work.tileable();
+  const bool has_work = !plan.own_kernel && plan.tensor() != nullptr &&
+                        plan.tensor()->elements() > 0 && plan.usage.threads > 0 &&
+                        plan.work.tileable();
   const Stack stack = has_work ? stack_of(plan.tensor()->lengths()) : Stack{};
   ASSIGN_OR_RETURN(plan.row_per_warp, choose_row_per_warp(plan, stack));
   if (has_work) {
@@ -73,6 +75,8 @@ Result<> cover_tensor(Plan& plan) {
     if (!plan.grid_typed) plan.grid = computed;
     plan.folded = plan.work.kind == MappingKind::Tiled && plan.grid == computed &&
                   computed != tile_counts(plan, stack);
+  } else if (plan.own_kernel && !plan.grid_typed) {
+    plan.grid = covering_grid(plan);
   } else if (plan.tensor() != nullptr && !plan.grid_typed) {
     plan.grid = {0, 0, 0};
   }
@@ -95,6 +99,11 @@ Result<> cover_tensor(Plan& plan) {
 
 }  // namespace
 
+bool types_a_grid(const Plan& plan) {
+  return plan.typed_range ||
+         (given(plan.inputs.grid) && lowered(trimmed(plan.inputs.grid)) != "auto");
+}
+
 Count largest_index(const Plan& plan) {
   Count largest = 0;
   for (const PlannedBuffer& buffer : plan.buffers) {
@@ -113,9 +122,8 @@ Result<> plan_grid(Plan& plan, Reader& reader) {
                    reader.number_or(max_count, "max-grid", plan.inputs.max_grid, {.least = 1}));
   const Dim3 most = plan.gpu.architecture.max_grid;
   plan.grid_limit = {std::min(most.x, cap), std::min(most.y, cap), std::min(most.z, cap)};
-  plan.grid_typed = given(plan.inputs.grid) && lowered(trimmed(plan.inputs.grid)) != "auto";
+  plan.grid_typed = types_a_grid(plan);
   if (plan.typed_range) {
-    plan.grid_typed = true;
     plan.grid = plan.typed_range->groups();
   } else if (plan.grid_typed) {
     ASSIGN_OR_RETURN(plan.grid, reader.dim3("grid", plan.inputs.grid));

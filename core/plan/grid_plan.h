@@ -4,6 +4,8 @@
 
 namespace gridlens {
 
+[[nodiscard]] bool types_a_grid(const Plan& plan);
+
 /// Fills in the grid and the mapping of a plan that has its buffers, block and occupancy. It
 /// defines `grid_x`, `grid_y`, `grid_z`, `folded`, `row_per_warp` and `index_bits`.
 [[nodiscard]] Result<> plan_grid(Plan& plan, Reader& reader);

@@ -86,6 +86,7 @@ std::string offset_formula(const Plan& plan, const PlannedBuffer& buffer) {
 }
 
 std::vector<Step> index_steps(const Plan& plan, const Slot& slot) {
+  if (!plan.mapping) return {};
   std::vector<Assignment> lines = plan.mapping->arithmetic().lines;
   for (const PlannedBuffer& buffer : plan.buffers) {
     if (!buffer.strides_by_shape || !plan.mapping->element_of(slot)) continue;
@@ -102,6 +103,7 @@ std::vector<Step> index_steps(const Plan& plan, const Slot& slot) {
 }
 
 std::string failed_guard(const Plan& plan, const Slot& slot) {
+  if (!plan.mapping) return {};
   const std::vector<Step> steps = index_steps(plan, slot);
   for (const Coordinate& coordinate : plan.mapping->arithmetic().coordinates) {
     if (std::ranges::find(steps, coordinate.name, &Step::name)->value >= coordinate.limit) {

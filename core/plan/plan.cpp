@@ -5,6 +5,7 @@
 #include "core/findings/rules.h"
 #include "core/hardware/catalogue.h"
 #include "core/plan/grid_plan.h"
+#include "core/plan/own_kernel.h"
 #include "core/plan/shared_memory.h"
 #include "core/plan/work_sizes.h"
 
@@ -41,6 +42,22 @@ Result<Usage> read_usage(const Plan& plan, Reader& reader) {
   return usage;
 }
 
+/// Arguments may use the grid's size, unless the grid is to cover one of their buffers.
+Result<> plan_grid_and_arguments(const Document& document, Plan& plan, Reader& reader) {
+  if (plan.own_kernel && plan.launch > 0) {
+    ASSIGN_OR_RETURN(Plan before, draft_plan(document, plan.gpu, plan.launch - 1));
+    plan.buffers = std::move(before.buffers);
+  }
+  const bool grid_first = !plan.own_kernel || !plan.shape.empty() || types_a_grid(plan);
+  if (grid_first) {
+    RETURN_IF_ERROR(plan_grid(plan, reader));
+  }
+  if (plan.own_kernel || (plan.has_kernel && !plan.buffers.empty())) {
+    ASSIGN_OR_RETURN(plan.arguments, plan_arguments(plan.inputs, plan.buffers, reader));
+  }
+  return grid_first ? Result<>() : plan_grid(plan, reader);
+}
+
 Result<Count> scratch_for(const Plan& plan) {
   if (plan.usage.shared() <= plan.gpu.architecture.shared_per_block_opt_in) return 0;
   if (const auto bytes = (Checked(plan.usage.shared()) * plan.grid.volume()).value()) return *bytes;
@@ -54,10 +71,14 @@ Result<Count> scratch_for(const Plan& plan) {
 
 std::optional<Count> Plan::idle_threads() const {
   if (mapping) return total_threads - mapping->busy_threads();
-  return tensor() != nullptr && work.tileable() ? std::optional(total_threads) : std::nullopt;
+  return !own_kernel && tensor() != nullptr && work.tileable() ? std::optional(total_threads)
+                                                               : std::nullopt;
 }
 
 bool Plan::holds(const Slot& slot) const {
+  if (own_kernel)
+    return slot.pass == 0 && slot.item == 0 &&
+           Dim3{usage.threads, grid.volume()}.holds({slot.thread, slot.block, 0});
   return mapping && slot.block >= 0 && slot.block < mapping->blocks() &&
          Dim3{usage.threads, mapping->passes(), mapping->items()}.holds(
              {slot.thread, slot.pass, slot.item});
@@ -69,6 +90,7 @@ Result<Plan> draft_plan(const Document& document, const Gpu& gpu, std::size_t la
             .inputs = document.launches.at(launch),
             .gpu = gpu,
             .has_kernel = document.kernel.has_value(),
+            .own_kernel = has_own_kernel(document, launch),
             .compiled = compiled};
   Reader reader;
   for (const auto& [name, text] : document.names) {
@@ -77,15 +99,21 @@ Result<Plan> draft_plan(const Document& document, const Gpu& gpu, std::size_t la
     reader.names[name] = *value;
   }
   plan.typed_names = reader.names;
-  ASSIGN_OR_RETURN(plan.buffers, plan_buffers(document, reader));
+  if (plan.own_kernel) {
+    RETURN_IF_ERROR(plan_own_names(document, plan, reader));
+  } else {
+    ASSIGN_OR_RETURN(plan.buffers, plan_buffers(document, reader));
+    if (plan.tensor() != nullptr) plan.shape = plan.tensor()->lengths();
+  }
   ASSIGN_OR_RETURN(plan.typed_range, read_work_sizes(plan.inputs, gpu.architecture, reader));
   ASSIGN_OR_RETURN(plan.work,
                    plan_block_work(plan.inputs, plan.typed_range, gpu.architecture, reader));
+  if (plan.own_kernel) plan.work = {.block = plan.work.block};
   RETURN_IF_ERROR(plan_shared_memory(plan, reader));
   ASSIGN_OR_RETURN(plan.usage, read_usage(plan, reader));
   plan.occupancy = occupancy_of(gpu.architecture, plan.usage);
-  RETURN_IF_ERROR(plan_grid(plan, reader));
-  if (plan.grid_typed || plan.tensor() != nullptr)
+  RETURN_IF_ERROR(plan_grid_and_arguments(document, plan, reader));
+  if (plan.grid_typed || plan.own_kernel || plan.tensor() != nullptr)
     plan.waves = waves_of(gpu, plan.occupancy, plan.grid.volume());
   ASSIGN_OR_RETURN(plan.scratch_bytes, scratch_for(plan));
   plan.names = std::move(reader.names);

@@ -137,6 +137,10 @@ std::vector<std::string> reasons_for(const Plan& best, const Plan& now) {
 }  // namespace
 
 Result<Suggestion> suggest(const Document& document, const Plan& plan) {
+  if (plan.own_kernel)
+    return bad_input(
+        "A suggestion needs a mapping, and this kernel declares none. Only its author knows which "
+        "blocks it can take.");
   if (plan.tensor() == nullptr || plan.tensor()->elements() == 0)
     return bad_input("A suggestion needs a shape with elements.", "shape");
   if (plan.product || plan.stencil)

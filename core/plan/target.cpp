@@ -41,23 +41,25 @@ Result<Slot> read_thread(const Plan& plan, const std::string& text, Reader& read
   return slot;
 }
 
-Result<Count> read_element(const Tensor& tensor, const std::string& text, Reader& reader) {
-  // With one axis there is nothing for a comma to separate, so it groups digits.
-  ASSIGN_OR_RETURN(
-      const Axes index,
-      reader.list("element", tensor.rank() < 2 ? replaced(text, ",", "") : text, {.least = 0}));
-  if (index.size() == 1 && index[0] < tensor.elements()) return index[0];
-  if (std::ranges::equal(index, tensor.lengths(), std::less{}))
-    return ravel(index, tensor.lengths());
-  return bad_input(fmt::format("There is no element {}. The last is {}.", element_text(index),
-                               element_text(unravel(tensor.elements() - 1, tensor.lengths()))));
-}
-
 }  // namespace
 
+Result<Count> find_element(const Axes& lengths, std::string_view text, const Names& names) {
+  ASSIGN_OR_RETURN(const Count elements, count_elements(lengths));
+  if (elements == 0) return bad_input("There are no elements.");
+  std::string numbers = replaced(std::string(text), "element ", "");
+  // With one axis there is nothing for a comma to separate, so it groups digits.
+  if (lengths.size() < 2) std::erase(numbers, ',');
+  ASSIGN_OR_RETURN(const Axes index, Reader{.names = names}.list("element", numbers, {.least = 0}));
+  if (index.size() == 1 && index[0] < elements) return index[0];
+  if (std::ranges::equal(index, lengths, std::less{})) return ravel(index, lengths);
+  return bad_input(fmt::format("There is no element {}. The last is {}.", element_text(index),
+                               element_text(unravel(elements - 1, lengths))));
+}
+
 Result<Target> find_target(const Plan& plan, std::string_view text) {
-  if (!plan.mapping) return bad_input("This launch has no threads on elements to go to.");
-  if (lowered(trimmed(text)) == "idle") {
+  if (plan.own_kernel ? plan.total_threads == 0 : !plan.mapping)
+    return bad_input("This launch has no threads on elements to go to.");
+  if (lowered(trimmed(text)) == "idle" && !plan.own_kernel) {
     const auto slot = an_idle_thread(plan);
     if (!slot) return bad_input("No thread is idle at the end of this launch.");
     return Target{plan.mapping->cell_of(*slot), slot};
@@ -66,11 +68,13 @@ Result<Target> find_target(const Plan& plan, std::string_view text) {
   const std::string words = replaced(replaced(lowered(text), "idx", ""), "element ", "");
   if (words.find("block") != std::string::npos || words.find("thread") != std::string::npos) {
     ASSIGN_OR_RETURN(const Slot slot, read_thread(plan, words, reader));
-    return Target{plan.mapping->cell_of(slot), slot};
+    return Target{plan.mapping ? plan.mapping->cell_of(slot) : Cell{}, slot};
   }
-  ASSIGN_OR_RETURN(
-      const Count element,
-      read_element(*plan.tensor(), replaced(std::string(text), "element ", ""), reader));
+  if (plan.own_kernel)
+    return bad_input(
+        "Only a trace of this kernel can say who takes an element. Name a thread, as in block 2 "
+        "thread 5.");
+  ASSIGN_OR_RETURN(const Count element, find_element(plan.tensor()->lengths(), text, plan.names));
   return Target{plan.mapping->cell_of_element(element), plan.mapping->owner_of(element)};
 }
 
@@ -90,7 +94,7 @@ std::optional<Slot> an_idle_thread(const Plan& plan) {
 }
 
 std::string element_label(const Plan& plan, const Cell& cell) {
-  const auto element = plan.mapping->element_at(cell);
+  const auto element = plan.mapping ? plan.mapping->element_at(cell) : std::nullopt;
   return element ? element_text(unravel(*element, plan.tensor()->lengths())) : "";
 }
 

@@ -16,6 +16,10 @@ struct Target {
 /// `block 46,124 thread 13,2` in either order or by its number in the whole grid, or `idle`.
 [[nodiscard]] Result<Target> find_target(const Plan& plan, std::string_view text);
 
+/// The row-major number of an element, from that or from its index.
+[[nodiscard]] Result<Count> find_element(const Axes& lengths, std::string_view text,
+                                         const Names& names);
+
 /// A thread that has no element at all, if there is one.
 [[nodiscard]] std::optional<Slot> an_idle_thread(const Plan& plan);
 

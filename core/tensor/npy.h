@@ -25,7 +25,7 @@ struct NpyHeader {
 [[nodiscard]] Result<NpyHeader> read_npy_header(const std::string& path);
 
 /// An error says how the file differs from such a buffer. Its numbers must be of the same kind and
-/// as many, and of the same shape if both have several axes.
+/// as many, and the shapes may differ only by merged axes.
 [[nodiscard]] Result<> check_npy(const std::string& path, const NpyHeader& header,
                                  const ElementType& type, const Axes& lengths);
 

@@ -1,0 +1,84 @@
+#include "core/document/paths.h"
+
+#include <filesystem>
+#include <functional>
+
+#include "core/base/text.h"
+#include "core/document/argument_text.h"
+
+namespace gridlens {
+namespace {
+
+using Path = std::filesystem::path;
+using PathChange = std::function<std::string(const std::string&)>;
+
+/// Says whether it named a file.
+bool change_argument_paths(ArgumentText& argument, const PathChange& change) {
+  bool changed = argument.names_file();
+  if (changed) argument.value = change(argument.value);
+  for (ArgumentText& member : argument.members)
+    changed = change_argument_paths(member, change) || changed;
+  return changed;
+}
+
+void change_launch_paths(Launch& launch, const PathChange& change) {
+  for (auto* texts : {&launch.arguments, &launch.constants}) {
+    for (std::string& text : *texts) {
+      auto argument = parse_argument(text);
+      if (argument && change_argument_paths(*argument, change)) text = argument->text();
+    }
+  }
+  for (std::string& text : launch.expected) {
+    if (const std::size_t equals = text.find('='); equals != std::string::npos)
+      text = text.substr(0, equals + 1) + change(std::string(trimmed(text.substr(equals + 1))));
+  }
+}
+
+/// `start` is the folder that its paths start from now.
+void change_document_paths(Document& document, const Path& start, const PathChange& change) {
+  for (Launch& launch : document.launches) change_launch_paths(launch, change);
+  if (!document.kernel || !document.kernel->id.empty()) return;
+  // Pasted code has a name but no file.
+  if (std::error_code ignored;
+      std::filesystem::is_regular_file(start / document.kernel->path, ignored))
+    document.kernel->path = change(document.kernel->path);
+  for (std::string& folder : document.kernel->include_folders) folder = change(folder);
+}
+
+SavedFile with_changed_paths(SavedFile file, const Path& start, const PathChange& change) {
+  change_document_paths(file.document, start, change);
+  for (RecordedRun& run : file.runs) change_document_paths(run.document, start, change);
+  return file;
+}
+
+/// Links in its folder are resolved, since ".." leads out of the real one.
+Path resolved_path(const Path& path) {
+  std::error_code error;
+  const Path absolute = std::filesystem::absolute(path, error);
+  const Path folder = std::filesystem::weakly_canonical(absolute.parent_path(), error);
+  return ((error ? absolute.parent_path() : folder) / absolute.filename()).lexically_normal();
+}
+
+}  // namespace
+
+SavedFile opened_from(SavedFile file, const std::string& path) {
+  const Path folder = resolved_path(path).parent_path();
+  return with_changed_paths(std::move(file), folder, [&](const std::string& each) {
+    return (folder / each).lexically_normal().string();
+  });
+}
+
+SavedFile saved_to(SavedFile file, const std::string& path) {
+  const Path folder = resolved_path(path).parent_path();
+  const auto top = [](const Path& each) {
+    const Path below_root = each.relative_path();
+    return below_root.empty() ? Path() : *below_root.begin();
+  };
+  return with_changed_paths(std::move(file), {}, [&](const std::string& each) {
+    const Path whole = resolved_path(each);
+    // What shares no folder with the document will not be moved with it.
+    return (top(whole) == top(folder) ? whole.lexically_relative(folder) : whole).string();
+  });
+}
+
+}  // namespace gridlens

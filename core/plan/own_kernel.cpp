@@ -1,0 +1,75 @@
+#include "core/plan/own_kernel.h"
+
+#include <algorithm>
+
+#include "core/document/built_in.h"
+#include "core/math/list_text.h"
+
+namespace gridlens {
+namespace {
+
+/// Whether the text has `name(`, as the declaration of a function has.
+bool declares_function(std::string_view text, std::string_view name) {
+  for (std::size_t at = text.find(name); at != std::string_view::npos;
+       at = text.find(name, at + 1)) {
+    const std::string_view before = trimmed(text.substr(0, at));
+    if ((before.ends_with("void") || before.ends_with(".entry")) &&
+        trimmed(text.substr(at + name.size())).starts_with('('))
+      return true;
+  }
+  return false;
+}
+
+/// Another kernel of the file goes before a built-in of the same name.
+std::string built_in_reference_of(const Kernel& kernel, const Launch& launch) {
+  const std::string_view name = trimmed(launch.reference);
+  if (name.empty()) return {};
+  const auto built_in = find_built_in(name.substr(0, name.rfind("_reference")));
+  if (!built_in || !built_in->kernel) return {};
+  const bool in_file = declares_function(kernel.source, name) ||
+                       std::ranges::any_of(kernel.headers, [&](const auto& header) {
+                         return declares_function(header.second, name);
+                       });
+  return in_file && name != trimmed(launch.entry) ? "" : built_in->kernel->id;
+}
+
+}  // namespace
+
+Result<> plan_own_names(const Document& document, Plan& plan, Reader& reader) {
+  for (const char* field : {"tile", "thread-tile", "matmul", "halo"}) {
+    if (given(field_text(document, field, {plan.launch})))
+      return bad_input("It describes a mapping, and this kernel declares none.", field);
+  }
+  ASSIGN_OR_RETURN(plan.shape, plan_shape(document, reader));
+  offer_named_scalars(plan.inputs, reader);
+  for (const std::string& axis : split_list(plan.shape.empty() ? "" : document.axes).items)
+    reader.offer(axis, 1);
+  if (document.kernel)
+    plan.built_in_reference = built_in_reference_of(*document.kernel, plan.inputs);
+  return {};
+}
+
+Axes covered_lengths(const Plan& plan) {
+  if (!plan.shape.empty()) return plan.shape;
+  for (const PlannedArgument& argument : plan.arguments) {
+    if (!argument.value.pointers.empty())
+      return plan.buffers[argument.value.pointers.front().buffer].tensor.lengths();
+  }
+  return {1};
+}
+
+Dim3 covering_grid(const Plan& plan) {
+  const Dim3 block = plan.work.block;
+  if (block.volume() == 0) return {};
+  Axes lengths = covered_lengths(plan);
+  // The outer axes that the block has none for are merged.
+  const std::size_t rank = block.rank() == 1 ? 1 : 3;
+  for (; lengths.size() > rank; lengths.erase(lengths.begin()))
+    lengths[1] = (Checked(lengths[0]) * lengths[1]).saturated();
+  std::ranges::reverse(lengths);
+  lengths.resize(3, 1);
+  return {ceil_div(lengths[0], block.x), ceil_div(lengths[1], block.y),
+          ceil_div(lengths[2], block.z)};
+}
+
+}  // namespace gridlens
