@@ -18,6 +18,9 @@ struct CompiledLaunch {
                                                     std::size_t launch, Compiler& compiler,
                                                     const std::stop_token& stop = {});
 
+/// Its own lengths, or one axis of its whole allocation if it has strides or an offset.
+[[nodiscard]] Axes allocated_lengths(const PlannedBuffer& buffer);
+
 /// The launch with its buffers as their fills leave them.
 [[nodiscard]] Result<TraceJob> trace_job(const CompiledLaunch& launch);
 

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "core/examine/examination.h"
+
+namespace gridlens {
+
+/// Whether the launch names a reference or a file to compare with.
+[[nodiscard]] bool asks_for_check(const Launch& launch);
+
+/// Fills in the check of an examination that has a trace with footprints, and adds its findings.
+/// `obstacle` says why the trace's contents are not the launch's result, if they are not.
+[[nodiscard]] Result<> check_result(Examination& examination, const std::string& obstacle,
+                                    Compiler& compiler, const TraceOptions& options,
+                                    const std::stop_token& stop, const BlockProgress& progress);
+
+}  // namespace gridlens

@@ -1,0 +1,73 @@
+#include "core/examine/compiled_launch.h"
+
+#include <algorithm>
+
+#include "core/examine/parameters.h"
+
+namespace gridlens {
+namespace {
+
+KernelResources bounded_resources(const Binary& binary) {
+  KernelResources resources = binary.entries.front().resources;
+  if (const auto* function =
+          binary.module ? binary.module->find(binary.entries.front().symbol) : nullptr) {
+    resources.required_block = function->required_block;
+    // `.maxntid` bounds the product of a block's extents, and not each of them.
+    if (function->largest_block) resources.most_threads = function->largest_block->volume();
+  }
+  return resources;
+}
+
+}  // namespace
+
+Result<CompiledLaunch> compile_launch(const Document& document, const Gpu& gpu, std::size_t launch,
+                                      Compiler& compiler, const std::stop_token& stop) {
+  if (!document.kernel) return bad_input("There is no kernel to compile.", "kernel");
+  ASSIGN_OR_RETURN(Plan plan, draft_plan(document, gpu, launch));
+  ASSIGN_OR_RETURN(const CompileJob job, compile_job(*document.kernel, plan));
+  ASSIGN_OR_RETURN(auto binary, compiler.compile(job, stop));
+  ASSIGN_OR_RETURN(plan, make_plan(document, gpu, launch, bounded_resources(*binary)));
+  if (!plan.own_kernel) return CompiledLaunch{std::move(plan), std::move(binary)};
+
+  const CompiledEntry& entry = binary->entries.front();
+  RETURN_IF_ERROR(fit_arguments(plan.arguments, plan.inputs.entry, *binary, entry));
+  for (PlannedBuffer& buffer : plan.buffers) buffer.access = Access::Read;
+  if (launch > 0) {
+    ASSIGN_OR_RETURN(const CompiledLaunch before,
+                     compile_launch(document, gpu, launch - 1, compiler, stop));
+    for (std::size_t i = 0; i < std::min(before.plan.buffers.size(), plan.buffers.size()); ++i) {
+      const PlannedBuffer& earlier = before.plan.buffers[i];
+      plan.buffers[i].access = earlier.access;
+      if (std::ranges::count(plan.buffers, earlier.name, &PlannedBuffer::name) == 0)
+        plan.buffers[i].name = earlier.name;
+      plan.buffers[i].named = true;
+    }
+  }
+  adopt_parameters(plan, entry.parameters);
+  return CompiledLaunch{std::move(plan), std::move(binary)};
+}
+
+Axes allocated_lengths(const PlannedBuffer& buffer) {
+  const Tensor& tensor = buffer.tensor;
+  return tensor.contiguous() && tensor.offset() == 0 ? tensor.lengths()
+                                                     : Axes{allocation_for(buffer).elements};
+}
+
+Result<TraceJob> trace_job(const CompiledLaunch& launch) {
+  const Plan& plan = launch.plan;
+  TraceJob job{.module = launch.binary->module,
+               .symbol = launch.binary->entries.front().symbol,
+               .files = launch.binary->files,
+               .grid = plan.grid,
+               .block = plan.work.block,
+               .dynamic_shared = plan.usage.dynamic_shared};
+  for (const PlannedBuffer& buffer : plan.buffers) {
+    ASSIGN_OR_RETURN(SharedContents contents, contents_of(buffer.fill, buffer.type));
+    job.buffers.push_back(
+        {buffer.name, buffer.type, allocated_lengths(buffer), std::move(contents), buffer.symbol});
+  }
+  for (const PlannedArgument& argument : plan.arguments) job.arguments.push_back(argument.value);
+  return job;
+}
+
+}  // namespace gridlens
