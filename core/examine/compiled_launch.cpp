@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/document/built_in.h"
 #include "core/examine/parameters.h"
 
 namespace gridlens {
@@ -19,6 +20,16 @@ KernelResources bounded_resources(const Binary& binary) {
 }
 
 }  // namespace
+
+Result<Document> traceable(Document document, const Gpu& gpu) {
+  if (document.kernel) return document;
+  ASSIGN_OR_RETURN(const Plan plan, draft_plan(document, gpu));
+  if (plan.tensor() == nullptr || plan.product || plan.stencil || document.buffers.size() > 1 ||
+      document.launches.size() > 1)
+    return bad_input(
+        "There is no kernel to trace. Give a .cu or .ptx file, or choose a built-in kernel.");
+  return with_kernel(std::move(document), built_in_for(mapping_name(plan.work.kind)));
+}
 
 Result<CompiledLaunch> compile_launch(const Document& document, const Gpu& gpu, std::size_t launch,
                                       Compiler& compiler, const std::stop_token& stop) {

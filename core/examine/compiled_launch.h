@@ -12,6 +12,9 @@ struct CompiledLaunch {
   std::shared_ptr<const Binary> binary;
 };
 
+/// A document with no kernel gets the built-in one for its mapping, if that can stand for it.
+[[nodiscard]] Result<Document> traceable(Document document, const Gpu& gpu);
+
 /// Plans and compiles one launch of a document that has a kernel. The arguments of an own kernel
 /// are checked against its parameters.
 [[nodiscard]] Result<CompiledLaunch> compile_launch(const Document& document, const Gpu& gpu,

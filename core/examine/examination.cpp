@@ -4,7 +4,6 @@
 
 #include <fmt/format.h>
 
-#include "core/document/built_in.h"
 #include "core/examine/check.h"
 #include "core/examine/compiled_launch.h"
 #include "core/examine/trace_findings.h"
@@ -12,17 +11,6 @@
 
 namespace gridlens {
 namespace {
-
-/// A launch with no kernel is traced with the built-in one for its mapping.
-Result<Document> traceable(Document document, const Gpu& gpu) {
-  if (document.kernel) return document;
-  ASSIGN_OR_RETURN(const Plan plan, draft_plan(document, gpu));
-  if (plan.tensor() == nullptr || plan.product || plan.stencil || document.buffers.size() > 1 ||
-      document.launches.size() > 1)
-    return bad_input(
-        "There is no kernel to trace. Give a .cu or .ptx file, or choose a built-in kernel.");
-  return with_kernel(std::move(document), built_in_for(mapping_name(plan.work.kind)));
-}
 
 /// Starts a job's buffers, and the module's variables, as an earlier launch left them.
 void carry_over(const Examination& before, const Trace& trace, TraceJob& job) {

@@ -43,6 +43,11 @@ Result<Slot> read_thread(const Plan& plan, const std::string& text, Reader& read
 
 }  // namespace
 
+Result<Count> find_block(const Plan& plan, std::string_view text) {
+  Reader reader{.names = plan.names};
+  return read_index("block", text, plan.grid, reader);
+}
+
 Result<Count> find_element(const Axes& lengths, std::string_view text, const Names& names) {
   ASSIGN_OR_RETURN(const Count elements, count_elements(lengths));
   if (elements == 0) return bad_input("There are no elements.");

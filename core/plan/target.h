@@ -16,6 +16,9 @@ struct Target {
 /// `block 46,124 thread 13,2` in either order or by its number in the whole grid, or `idle`.
 [[nodiscard]] Result<Target> find_target(const Plan& plan, std::string_view text);
 
+/// The linear index of a block, from that or from its x, y and z.
+[[nodiscard]] Result<Count> find_block(const Plan& plan, std::string_view text);
+
 /// The row-major number of an element, from that or from its index.
 [[nodiscard]] Result<Count> find_element(const Axes& lengths, std::string_view text,
                                          const Names& names);
