@@ -119,6 +119,9 @@ Json Nvrtc::serve(const Json& request) const {
   Json reply{{"log", log}};
   if (status != 0) return reply;
   reply["cubin"] = to_hex(output(program, "CUBIN"));
+  std::string ptx = output(program, "PTX");
+  std::erase(ptx, '\0');
+  reply["ptx"] = ptx;
   for (const std::string& entry : entries) {
     const char* symbol = nullptr;
     call("nvrtcGetLoweredName", program, entry.c_str(), &symbol);

@@ -6,6 +6,9 @@
 
 #include "core/gpu/protocol.h"
 #include "core/gpu/worker.h"
+#include "core/source/build.h"
+#include "core/source/kernels.h"
+#include "core/source/own_job.h"
 
 namespace gridlens {
 namespace {
@@ -21,18 +24,29 @@ std::optional<Count> number_before(std::string_view text, std::string_view words
   return value ? std::optional(*value) : std::nullopt;
 }
 
-Json compile_request(const CompileJob& job) {
+Result<source::NvrtcOutput> run_nvrtc(Worker& worker, const source::NvrtcInput& input,
+                                      const std::stop_token& stop) {
   Json request{{"op", "compile"},
-               {"name", job.path},
-               {"source", job.source},
+               {"name", input.files.front().first},
+               {"source", input.files.front().second},
                {"headers", Json::object()},
-               {"entries", job.entries}};
-  for (const auto& [name, text] : job.headers) request["headers"][name] = text;
-  request["options"] = {fmt::format("--gpu-architecture=sm_{}", job.capability), "--std=c++17",
-                        "--ptxas-options=-v"};
-  for (const auto& [name, value] : job.defines)
-    request["options"].push_back(fmt::format("-D{}={}", name, value));
-  return request;
+               {"options", input.options},
+               {"entries", input.names}};
+  for (const auto& [name, text] : std::span(input.files).subspan(1))
+    request["headers"][name] = text;
+  ASSIGN_OR_RETURN(const Json reply, worker.request(request, stop));
+  return source::NvrtcOutput{reply.at("log").get<std::string>(), reply.value("cubin", ""),
+                             reply.value("ptx", ""),
+                             reply.value("symbols", std::vector<std::string>{})};
+}
+
+Result<> check_capability(const Toolkit& nvrtc, int capability) {
+  if (std::ranges::count(nvrtc.capabilities, capability) > 0) return {};
+  const bool older = !nvrtc.capabilities.empty() && capability < nvrtc.capabilities.front();
+  return unavailable(fmt::format(
+      "NVRTC {} cannot compile for compute capability {}. {}", cuda_version_text(nvrtc.version),
+      capability_text(capability),
+      older ? "NVRTC 12 can; scripts/fetch-nvrtc installs it." : "Another CUDA release may."));
 }
 
 }  // namespace
@@ -60,12 +74,14 @@ Definitions type_defines(const std::string& macro, const ElementType& type) {
 }
 
 Result<CompileJob> compile_job(const Kernel& kernel, const Plan& plan) {
+  if (plan.inputs.mapping.empty()) return source::own_job(kernel, plan);
   if (plan.buffers.empty()) return bad_input("The kernel needs a shape.", "shape");
   CompileJob job{.path = kernel.path,
                  .source = kernel.source,
                  .headers = kernel.headers,
                  .entries = {plan.inputs.entry},
-                 .capability = plan.gpu.architecture.capability};
+                 .capability = plan.gpu.architecture.capability,
+                 .options = kernel.options};
   if (given(plan.inputs.reference)) job.entries.push_back(plan.inputs.reference);
   if (given(kernel.type_macro))
     job.defines = type_defines(kernel.type_macro, plan.buffers.front().type);
@@ -92,33 +108,25 @@ Result<Toolkit> Compiler::toolkit(const std::stop_token& stop) try {
   return senseless_answer(error);
 }
 
-Result<std::shared_ptr<const Binary>> Compiler::compile(const CompileJob& job,
-                                                        const std::stop_token& stop) try {
-  const std::scoped_lock lock(mutex_);
-  if (const auto cached = cache_.find(job); cached != cache_.end()) return cached->second;
+Result<Binary> Compiler::build(const CompileJob& job, const std::stop_token& stop) try {
+  if (is_ptx({.path = job.path, .source = job.source})) return source::build_ptx(job);
   ASSIGN_OR_RETURN(const Toolkit nvrtc, toolkit(stop));
-  if (std::ranges::find(nvrtc.capabilities, job.capability) == nvrtc.capabilities.end()) {
-    const bool older = !nvrtc.capabilities.empty() && job.capability < nvrtc.capabilities.front();
-    return unavailable(fmt::format(
-        "NVRTC {} cannot compile for compute capability {}. {}", cuda_version_text(nvrtc.version),
-        capability_text(job.capability),
-        older ? "NVRTC 12 can; scripts/fetch-nvrtc installs it." : "Another CUDA release may."));
-  }
-  ASSIGN_OR_RETURN(const Json reply, worker_->request(compile_request(job), stop));
-  const auto log = reply.at("log").get<std::string>();
-  if (!reply.contains("cubin")) return bad_input("The kernel does not compile:\n" + log);
-
-  auto binary = std::make_shared<Binary>(Binary{reply.at("cubin").get<std::string>(), {}});
-  for (const auto& symbol : reply.at("symbols").get<std::vector<std::string>>()) {
-    const auto resources = resources_in_log(log, symbol);
-    if (!resources)
-      return unavailable("The compiler did not report the registers of " + symbol + ".");
-    binary->entries.push_back({symbol, *resources});
-  }
-  if (cache_.size() >= cached_binaries) cache_.clear();
-  return cache_[job] = std::move(binary);
+  RETURN_IF_ERROR(check_capability(nvrtc, job.capability));
+  const auto run = [&](const source::NvrtcInput& input) {
+    return run_nvrtc(*worker_, input, stop);
+  };
+  return job.own ? source::build_own(job, nvrtc.version, run) : source::build_as_it_is(job, run);
 } catch (const Json::exception& error) {
   return senseless_answer(error);
+}
+
+Result<std::shared_ptr<const Binary>> Compiler::compile(const CompileJob& job,
+                                                        const std::stop_token& stop) {
+  const std::scoped_lock lock(mutex_);
+  if (const auto cached = cache_.find(job); cached != cache_.end()) return cached->second;
+  ASSIGN_OR_RETURN(Binary binary, build(job, stop));
+  if (cache_.size() >= cached_binaries) cache_.clear();
+  return cache_[job] = std::make_shared<const Binary>(std::move(binary));
 }
 
 }  // namespace gridlens

@@ -72,6 +72,8 @@ class Compiler {
                                                               const std::stop_token& stop);
 
  private:
+  [[nodiscard]] Result<Binary> build(const CompileJob& job, const std::stop_token& stop);
+
   std::recursive_mutex mutex_;
   std::unique_ptr<Worker> worker_;
   std::map<CompileJob, std::shared_ptr<const Binary>> cache_;

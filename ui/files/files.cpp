@@ -1,6 +1,7 @@
 #include "ui/files/files.h"
 
 #include <QFile>
+#include <QFileInfo>
 #include <QSaveFile>
 #include <QTextStream>
 
@@ -39,6 +40,12 @@ Result<> write_file(const QString& path, std::string_view bytes) {
 }
 
 Result<SavedFile> open_document(const QString& path) {
+  static const QStringList source_suffixes{"cu", "cuh", "ptx", "cpp", "cc", "cxx", "c", "h", "hpp"};
+  if (source_suffixes.contains(QFileInfo(path).suffix(), Qt::CaseInsensitive)) {
+    SavedFile file;
+    ASSIGN_OR_RETURN(file.document.kernel, open_kernel(path));
+    return file;
+  }
   ASSIGN_OR_RETURN(const std::string text, read_text(path));
   auto file = parse_saved_file(text);
   if (!file) file.error().message = fmt::format("{}: {}", path.toStdString(), file.error().message);

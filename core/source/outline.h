@@ -1,0 +1,24 @@
+#pragma once
+
+#include "core/source/declarations.h"
+#include "core/source/preprocessor.h"
+
+namespace gridlens::source {
+
+/// A program as the compiler will see it, cut into declarations.
+struct Outline {
+  Program program;
+  std::vector<Lexeme> tokens;
+  std::vector<Directive> directives;
+  std::vector<Declaration> declarations;
+
+  /// The one that holds this token; null between them.
+  [[nodiscard]] const Declaration* declaration_at(std::size_t place) const;
+};
+
+[[nodiscard]] Outline outline_of(Program program);
+
+/// The kernel's files, with its defines as they were typed.
+[[nodiscard]] Program program_of(const Kernel& kernel);
+
+}  // namespace gridlens::source
