@@ -58,8 +58,14 @@ struct FragmentLayout {
   int register_bytes = 4;
   int element_bits = 0;  ///< The stride operand counts these.
   int default_stride = 0;
+  /// The pieces fill each register with a tile as memory holds it. A load ends, and a store starts,
+  /// with `transposed_tile` on each register.
+  bool transposed = false;
   std::vector<FragmentPiece> pieces;
 };
+
+/// Transposes 8 by 8 elements of 16 bits, as `movmatrix` does.
+[[nodiscard]] Lanes transposed_tile(const Lanes& tile);
 
 [[nodiscard]] std::optional<FragmentLayout> find_fragment_layout(
     const ptx::Instruction& instruction);

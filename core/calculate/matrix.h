@@ -1,0 +1,16 @@
+#pragma once
+
+#include "core/calculate/calculation.h"
+
+namespace gridlens::calculate {
+
+/// How many sources or results an operand stands for.
+[[nodiscard]] inline std::size_t values_in(const ptx::Operand& operand) {
+  return operand.kind == ptx::Operand::Kind::Vector ? operand.items.size() : 1;
+}
+
+/// For `mma`, `wmma.mma` and `movmatrix`.
+[[nodiscard]] std::optional<Calculation> find_matrix_calculation(
+    const ptx::Instruction& instruction);
+
+}  // namespace gridlens::calculate
