@@ -1,6 +1,8 @@
 #include "core/memory/access.h"
 
 #include <algorithm>
+#include <bit>
+#include <span>
 #include <utility>
 
 namespace gridlens {
@@ -21,6 +23,28 @@ Count lanes_per_group(const WarpAccess& access) {
   if (access.width <= bank_bytes) return warp_size;
   const bool doubled = !access.store && (paired(access, 1) || paired(access, 2));
   return bank_count * bank_bytes / access.width * (doubled ? 2 : 1);
+}
+
+/// What `bank_groups` would give for these lanes, without building it.
+Count group_wavefronts(const WarpAccess& access, Count first_lane, Count end_lane) {
+  std::array<std::uint8_t, bank_count> counts{};
+  std::array<std::array<std::uint64_t, warp_size>, bank_count>
+      words;  // Set as far as `counts` says.
+  std::uint8_t most = 0;
+  for (Count lane = first_lane; lane < end_lane; ++lane) {
+    if (!access.active[lane]) continue;
+    const auto address = static_cast<std::uint64_t>(access.addresses[lane]);
+    for (auto word = address / bank_bytes; word * bank_bytes < address + access.width; ++word) {
+      auto& wanted = words[word % bank_count];
+      std::uint8_t& count = counts[word % bank_count];
+      std::uint8_t place = 0;
+      while (place < count && wanted[place] != word) ++place;
+      if (place < count) continue;
+      wanted[count++] = word;
+      most = std::max(most, count);
+    }
+  }
+  return most;
 }
 
 }  // namespace
@@ -54,11 +78,29 @@ SectorCost& SectorCost::operator+=(const SectorCost& other) {
 }
 
 SectorCost sector_cost(const WarpAccess& access) {
-  const std::vector<Sector> sectors = sectors_of(access);
-  SectorCost cost{.requests = access.active.any() ? 1 : 0, .sectors = std::ssize(sectors)};
-  for (std::size_t i = 0; i < sectors.size(); ++i) {
-    cost.used_bytes += static_cast<Count>(sectors[i].used.count());
-    if (i == 0 || sectors[i].line() != sectors[i - 1].line()) ++cost.lines;
+  std::array<Count, warp_size> all{};
+  std::size_t count = 0;
+  for (std::size_t lane = 0; lane < warp_size; ++lane) {
+    all[count] = access.addresses[lane];
+    count += access.active[lane] ? 1 : 0;
+  }
+  const auto starts = std::span(all).first(count);
+  if (!std::ranges::is_sorted(starts)) std::ranges::sort(starts);
+
+  // Each lane adds the bytes, sectors and lines that lie beyond the last byte so far.
+  constexpr int sector_bits = std::countr_zero(std::uint64_t{sector_bytes});
+  constexpr int line_bits = std::countr_zero(std::uint64_t{line_bytes});
+  SectorCost cost{.requests = count > 0 ? 1 : 0};
+  Count covered = std::numeric_limits<Count>::min();
+  for (const Count start : starts) {
+    const Count last = start + (access.width - 1);
+    const auto added = [&](int bits) {
+      return (last >> bits) - std::max((start >> bits) - 1, covered >> bits);
+    };
+    cost.used_bytes += added(0);
+    cost.sectors += added(sector_bits);
+    cost.lines += added(line_bits);
+    covered = last;
   }
   cost.ideal = ceil_div(cost.used_bytes, sector_bytes);
   return cost;
@@ -86,10 +128,17 @@ std::vector<BankGroup> bank_groups(const WarpAccess& access) {
   return groups;
 }
 
-Count wavefronts_of(const WarpAccess& access) {
-  Count total = 0;
-  for (const BankGroup& group : bank_groups(access)) total += group.wavefronts();
-  return total;
+BankCost bank_cost(const WarpAccess& access) {
+  BankCost cost;
+  const Count lanes = lanes_per_group(access);
+  for (Count first = 0; first < warp_size; first += lanes) {
+    const Count wavefronts = group_wavefronts(access, first, std::min(first + lanes, warp_size));
+    cost.wavefronts += wavefronts;
+    cost.ideal += wavefronts > 0 ? 1 : 0;
+  }
+  return cost;
 }
+
+Count wavefronts_of(const WarpAccess& access) { return bank_cost(access).wavefronts; }
 
 }  // namespace gridlens

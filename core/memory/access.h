@@ -71,6 +71,13 @@ struct BankGroup {
 /// The groups of an access to shared memory that have an active lane. Each costs at least one
 /// wavefront, so their number is the ideal.
 [[nodiscard]] std::vector<BankGroup> bank_groups(const WarpAccess& access);
+
+struct BankCost {
+  Count wavefronts = 0;
+  Count ideal = 0;
+};
+
+[[nodiscard]] BankCost bank_cost(const WarpAccess& access);
 [[nodiscard]] Count wavefronts_of(const WarpAccess& access);
 
 }  // namespace gridlens

@@ -1,0 +1,170 @@
+#include "core/machine/launch.h"
+
+#include <deque>
+#include <thread>
+
+#include <fmt/format.h>
+
+#include "core/machine/block.h"
+
+namespace gridlens::machine {
+namespace {
+
+/// More blocks than this never wait for each other, since no GPU holds more at once.
+constexpr std::size_t max_resident_blocks = 8192;
+/// After this many looks at memory with nothing new, a wait has no end in sight.
+constexpr Count idle_rounds_in_sample = 2000;
+constexpr Count idle_rounds_in_whole = 200'000;
+constexpr Count progress_reports = 1000;
+
+/// One try at a launch, under one watch.
+class Attempt {
+ public:
+  Attempt(Device& device, const Selection& selection, const BlockProgress& progress)
+      : device_(device), selection_(selection), progress_(progress) {
+    const unsigned cores = std::max(std::thread::hardware_concurrency(), 1U);
+    threads_ = std::min<Count>(device.options.threads == 0 ? cores : device.options.threads,
+                               device.block_count());
+    reports_.assign(std::max<std::size_t>(selection.weights.size(), threads_),
+                    Report(device.program));
+  }
+
+  Trace run() {
+    Trace trace{.blocks_total = device_.job.grid.volume(),
+                .estimated = !selection_.weights.empty(),
+                .static_shared = device_.program.static_shared,
+                .sample = selection_.blocks};
+    try {
+      device_.watch.ordered ? run_in_order() : run_in_parallel();
+    } catch (const Abort&) {
+      trace.aborted = true;
+    } catch (const ReplayFull&) {
+      selection_.recorder->replay.cut_short = true;
+    }
+    Report total(device_.program);
+    for (std::size_t i = 0; i < reports_.size(); ++i)
+      total.absorb(reports_[i], i < selection_.weights.size() ? selection_.weights[i] : 1);
+    total.describe(device_.program, trace);
+    trace.ordered = device_.watch.ordered;
+    trace.arrays = device_.traced_arrays();
+    return trace;
+  }
+
+ private:
+  void start(Block& block, Count ordinal, Count thread) {
+    const bool recorded = selection_.recorder != nullptr && ordinal == selection_.recorded;
+    if (recorded) selection_.recorder->start();
+    block.start(static_cast<Ordinal>(ordinal),
+                reports_[selection_.weights.empty() ? thread : ordinal],
+                recorded ? selection_.recorder : nullptr);
+  }
+
+  void note_finished() {
+    const Count done = ++finished_;
+    if (!progress_ || done % ceil_div(device_.block_count(), progress_reports) != 0) return;
+    const std::scoped_lock lock(mutex_);
+    progress_(finished_, device_.block_count());
+  }
+
+  void check_patience(Block& block, Count rounds) const {
+    if (rounds < (device_.whole() ? idle_rounds_in_whole : idle_rounds_in_sample)) return;
+    block.give_up("while it waits for a value that no thread writes");
+  }
+
+  void run_alone(Block& block, Count ordinal, Count thread) {
+    start(block, ordinal, thread);
+    while (!block.run()) check_patience(block, block.idle_rounds());
+    note_finished();
+  }
+
+  void work(Count thread) try {
+    Block block(device_);
+    for (Count ordinal = next_++; ordinal < device_.block_count(); ordinal = next_++)
+      run_alone(block, ordinal, thread);
+  } catch (const Interruption&) {
+    // Either the user or another thread has the reason.
+  } catch (...) {
+    const std::scoped_lock lock(mutex_);
+    if (!device_.abandoned.exchange(true)) failure_ = std::current_exception();
+  }
+
+  void run_in_parallel() {
+    // Whatever stops the trace or starts it again is mostly met in the first block.
+    if (Block first(device_); device_.block_count() > 2 * threads_ || threads_ == 1)
+      run_alone(first, next_++, 0);
+    {
+      std::vector<std::jthread> others;
+      for (Count thread = 1; thread < threads_; ++thread)
+        others.emplace_back([this, thread] { work(thread); });
+      work(0);
+    }
+    if (device_.stop.stop_requested()) throw Interruption();
+    try {
+      if (failure_) std::rethrow_exception(failure_);
+    } catch (const Abort&) {
+      // Which blocks had finished by then was a matter of chance.
+      throw Restart();
+    }
+  }
+
+  /// A block that waits stays resident while later ones start, as on a GPU.
+  void run_in_order() {
+    std::deque<std::unique_ptr<Block>> waiting;
+    std::unique_ptr<Block> block;
+    Count turns_in_vain = 0;
+    while (!waiting.empty() || next_ < device_.block_count()) {
+      if (next_ < device_.block_count() && waiting.size() < max_resident_blocks) {
+        if (!block) block = std::make_unique<Block>(device_);
+        start(*block, next_++, 0);
+      } else {
+        block = std::move(waiting.front());
+        waiting.pop_front();
+        check_patience(*block, turns_in_vain);
+      }
+      const Count idle = block->idle_rounds();
+      const bool done = block->run();
+      turns_in_vain = !done && block->idle_rounds() == idle + 1 ? turns_in_vain + 1 : 0;
+      if (!done) {
+        waiting.push_back(std::exchange(block, nullptr));
+        continue;
+      }
+      note_finished();
+      if (block->recorder != nullptr) return;
+    }
+  }
+
+  Device& device_;
+  const Selection& selection_;
+  const BlockProgress& progress_;
+  Count threads_ = 1;
+  /// For each block if they have weights, and else for each thread.
+  std::vector<Report> reports_;
+  std::atomic<Count> next_ = 0;
+  std::atomic<Count> finished_ = 0;
+  std::mutex mutex_;
+  std::exception_ptr failure_;
+};
+
+}  // namespace
+
+Result<Trace> run_launch(const TraceJob& job, const Program& program, Watch& watch,
+                         const Selection& selection, const TraceOptions& options,
+                         const std::stop_token& stop, const BlockProgress& progress) {
+  while (true) {
+    Device device(job, program, watch, selection.blocks, options, stop);
+    try {
+      return Attempt(device, selection, progress).run();
+    } catch (const Restart& restart) {
+      restart.teach(watch);
+    } catch (const Interruption&) {
+      return std::unexpected(Error{Error::Kind::Stopped, "Stopped."});
+    } catch (const OutOfMemory&) {
+      return bad_input(fmt::format(
+          "The kernel touches more memory than the tracer may use, which is {}. Trace fewer blocks "
+          "or a smaller shape.",
+          bytes_text(options.max_memory)));
+    }
+  }
+}
+
+}  // namespace gridlens::machine

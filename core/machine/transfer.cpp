@@ -1,0 +1,194 @@
+#include "core/machine/transfer.h"
+
+#include <cstring>
+
+#include "core/machine/array_access.h"
+#include "core/machine/block.h"
+#include "core/machine/recorder.h"
+#include "core/machine/taint.h"
+
+namespace gridlens::machine {
+namespace {
+
+/// Reports these lanes and takes them out of the transfer.
+void refuse_lanes(const Step& step, Transfer& transfer, Mask lanes, Fault fault) {
+  fault.party = step.block.party(step.warp, step.path, lanes);
+  if (transfer.action == Action::Read) fault.party.action = "reads";
+  fault.width = transfer.access.width;
+  fault.count = std::popcount(lanes);
+  step.block.report_fault(fault);
+  for (const unsigned lane : LanesOf(transfer.action == Action::Write ? 0 : lanes))
+    transfer.bytes[lane] = {};
+}
+
+/// The lanes that lie within `bytes` from `base` and are aligned. The others are reported.
+Mask admit(const Step& step, Transfer& transfer, Mask lanes, Word base, Count bytes, Fault fault) {
+  const Count width = transfer.access.width;
+  const Word starts = bytes < width ? 0 : bytes - width + 1;
+  Mask outside = 0;
+  Mask misaligned = 0;
+  for (const unsigned lane : LanesOf(lanes)) {
+    if (transfer.address(lane) - base >= starts) outside |= bit(lane);
+    if ((transfer.address(lane) & (transfer.alignment - 1)) != 0) misaligned |= bit(lane);
+  }
+  if ((outside | misaligned) == 0) return lanes;
+  for (const auto& [kind, bad] : {std::pair{Fault::Kind::OutOfBounds, outside},
+                                  {Fault::Kind::Misaligned, bytes == 0 ? 0 : misaligned}}) {
+    if (bad == 0) continue;
+    fault.kind = kind;
+    fault.offset = static_cast<Count>(transfer.address(first_lane(bad)) - base);
+    refuse_lanes(step, transfer, bad, fault);
+  }
+  return lanes & ~(outside | misaligned);
+}
+
+void access_local(const Step& step, Transfer& transfer, Mask lanes) {
+  const Word base = window_of(StateSpace::Local);
+  const Mask good =
+      admit(step, transfer, lanes, base, step.path.frame.local_end(), {.detail = "local memory"});
+  for (const unsigned lane : LanesOf(good))
+    move_lane(step, transfer, lane, &step.warp.locals[lane][transfer.address(lane) - base], false);
+}
+
+/// A strong write publishes what its thread's last fence made ready, and a strong read takes up
+/// what was published there. Real code often leaves out the reader's fence, and GPUs forgive that.
+void synchronise(const Step& step, const Transfer& transfer, Publications& publications,
+                 Mask lanes) {
+  Ordering& ordering = step.block.ordering;
+  const MemoryUse& use = step.op->memory;
+  if (use.releases) ordering.fence(step.warp.index, lanes, use.block_scope);
+  for (const unsigned lane : LanesOf(lanes)) {
+    const auto found = transfer.action == Action::Write ? publications.end()
+                                                        : publications.find(transfer.address(lane));
+    if (found != publications.end()) {
+      const Published& there = found->second;
+      ordering.acquire(step.warp.index, bit(lane), there.to_device);
+      if (there.block == ordering.block())
+        ordering.acquire(step.warp.index, bit(lane), there.to_block);
+    }
+    const Ordering::Fenced* ready = ordering.fenced(step.warp.thread(lane));
+    if (transfer.action == Action::Read || ready == nullptr || !ready->to_block) continue;
+    Published& there = publications[transfer.address(lane)];
+    there = {joined(there.to_device, ready->to_device),
+             joined(there.block == ordering.block() ? there.to_block : nullptr, ready->to_block),
+             ordering.block()};
+  }
+}
+
+void mark(std::atomic<bool>& flag) {
+  if (!flag.load(std::memory_order_relaxed)) flag = true;
+}
+
+void access_array(const Step& step, Transfer& transfer, const Array& array, Mask lanes) {
+  Block& block = step.block;
+  const bool in_shared = array.space == StateSpace::Shared;
+  const bool strong = step.op->memory.strong;
+  if (array.space == StateSpace::Const && transfer.action != Action::Read)
+    block.abort(step, Fault::Kind::Trap, "a store to " + array.name + ", which is constant");
+  if (strong && !in_shared && !block.device.watch.ordered) throw Restart();
+  const Mask good = admit(step, transfer, lanes, array.base, array.bytes,
+                          {.array = array.number, .detail = array.number ? "" : array.name});
+  (in_shared ? access_shared : access_global)(step, transfer, array, good);
+  if (strong)
+    synchronise(step, transfer, in_shared ? block.publications : block.device.publications, good);
+
+  Device::Storage& storage = block.device.storage[block.program.index_of(array)];
+  if (transfer.action != Action::Write) mark(storage.read);
+  if (transfer.action != Action::Read) mark(storage.written);
+  if (storage.footprint) {
+    Stamp first{.block = block.ordering.block()};
+    first.thread = step.warp.thread(0) & (max_block_threads - 1);
+    storage.footprint->record(transfer.access, good, transfer.action, first, block.device.budget);
+  }
+  if (block.recorder != nullptr) block.recorder->record_access(step, transfer, array, lanes);
+}
+
+void count_request(const Step& step, WarpAccess& access, Mask in_global, Mask in_shared) {
+  OpTally& tally = step.block.report->tallies[step.block.program.pc_of(*step.op)];
+  const auto add = [](Traffic& traffic, Count cost, Count ideal) {
+    traffic = {traffic.requests + 1, traffic.cost + cost, traffic.ideal + ideal};
+  };
+  if (in_global != 0) {
+    access.active = in_global;
+    const SectorCost cost = sector_cost(access);
+    add(tally.global, cost.sectors, cost.ideal);
+  }
+  if (in_shared != 0) {
+    access.active = in_shared;
+    const BankCost cost = bank_cost(access);
+    add(tally.shared, cost.wavefronts, cost.ideal);
+  }
+}
+
+}  // namespace
+
+Transfer::Transfer(const Step& step, std::size_t place, Action what, Count width)
+    : access{.width = width, .store = what != Action::Read},
+      lanes(step.lanes),
+      action(what),
+      alignment(width) {
+  for (unsigned lane = 0; lane < lane_count; ++lane)
+    access.addresses[lane] = static_cast<Count>(step.address(place, lane));
+  if (step.block.tainted) taints = {};
+}
+
+void perform(Step& step, Transfer& transfer) {
+  std::array<Mask, 6> by_space{};
+  for (Mask left = transfer.lanes; left != 0;) {
+    const Word address = transfer.address(first_lane(left));
+    const StateSpace space = space_at(address);
+    const int shift = space == StateSpace::Local ? window_bits : slot_bits(space);
+    Mask lanes = 0;
+    for (const unsigned lane : LanesOf(left)) {
+      if ((transfer.address(lane) ^ address) >> shift == 0) lanes |= bit(lane);
+    }
+    left &= ~lanes;
+    if (transfer.action == Action::Write && step.block.tainted && space != StateSpace::Shared) {
+      for (const Lanes& taints : transfer.taints) report_taints(step, taints, lanes);
+    }
+    if (space == StateSpace::Local) {
+      access_local(step, transfer, lanes);
+    } else if (const Array* array = step.block.program.array_at(address)) {
+      access_array(step, transfer, *array, lanes);
+      by_space[static_cast<std::size_t>(space)] |= lanes;
+    } else {
+      admit(step, transfer, lanes, window_of(space), 0,
+            {.detail = space == StateSpace::Shared ? "shared memory" : ""});
+    }
+  }
+  const Mask in_global = by_space[static_cast<std::size_t>(StateSpace::Global)];
+  if (transfer.counts) {
+    count_request(step, transfer.access, in_global,
+                  by_space[static_cast<std::size_t>(StateSpace::Shared)]);
+  }
+  if (in_global != 0 && step.op->memory.strong && !step.op->results.empty())
+    step.block.depend_on_others();
+}
+
+bool peek(const Step& step, unsigned lane, Word address, std::span<std::byte> into) {
+  std::ranges::fill(into, std::byte{});
+  const auto copy_from = [&](std::span<const std::byte> memory, Word offset) {
+    if (offset > memory.size() || into.size() > memory.size() - offset) return false;
+    std::ranges::copy(memory.subspan(offset, into.size()), into.begin());
+    return true;
+  };
+  if (space_at(address) == StateSpace::Local)
+    return copy_from(step.warp.locals[lane], address & window_mask);
+  const Array* array = step.block.program.array_at(address);
+  if (array == nullptr) return false;
+  const std::size_t index = step.block.program.index_of(*array);
+  const Word offset = address - array->base;
+  if (array->space == StateSpace::Shared) return copy_from(step.block.shared[index].bytes, offset);
+  if (offset > static_cast<Word>(array->bytes) || into.size() > array->bytes - offset) return false;
+  Device::Storage& storage = step.block.device.storage[index];
+  if (storage.use != Watch::Use::Written) {
+    array->initial->read(static_cast<Count>(offset), into);
+    return true;
+  }
+  GlobalArray::Page& page =
+      storage.pages.page(static_cast<Count>(offset) / GlobalArray::page_bytes);
+  const std::scoped_lock lock(page.mutex);
+  return copy_from(page.bytes, offset % GlobalArray::page_bytes);
+}
+
+}  // namespace gridlens::machine
