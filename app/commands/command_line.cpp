@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "app/commands/request.h"
+#include "core/source/options.h"
 
 namespace gridlens::app {
 namespace {
@@ -33,16 +34,93 @@ void add_fields(CLI::App& command, std::span<const Field<Owner>> fields, const s
   }
 }
 
-void add_document_options(CLI::App& command, Request& request) {
-  command.add_option("FILE", request.file, "A .gridlens document; options override it");
-  command
-      .add_option("--kernel", request.kernel,
-                  "A built-in kernel: saxpy, copy, transpose or row-sum")
-      ->type_name("NAME");
-  command.add_option("--set", request.names, "Override one of the document's names")
-      ->type_name("NAME=VALUE")
+/// An option that may be repeated, with one value each time.
+CLI::Option* add_list(CLI::App& command, const char* name, std::vector<std::string>& values,
+                      const char* hint, const char* help) {
+  return command.add_option(name, values, help)
+      ->type_name(hint)
       ->allow_extra_args(false)
       ->take_all();
+}
+
+void add_compiler_options(CLI::App& command, Request& request) {
+  const char* group = "Compiler";
+  add_list(command, "-D,--define-macro", request.defines, "NAME=VALUE", "Define a macro")
+      ->group(group);
+  add_list(command, "-I,--include-path", request.include_folders, "DIR",
+           "Look for headers here too")
+      ->group(group);
+  for (const CompilerOption& option : compiler_options()) {
+    const std::string name(option.name);
+    const std::string help(option.help);
+    const auto set = [&request, name](const std::string& value = {}) {
+      request.compiler_options.push_back(value.empty() ? name : name + "=" + value);
+    };
+    if (option.values.empty()) {
+      command.add_flag_callback(name, set, help)->group(group);
+    } else {
+      command.add_option_function<std::string>(name, set, help)
+          ->type_name(replaced(std::string(option.values), ",", "|"))
+          ->group(group);
+    }
+  }
+}
+
+void add_kernel_options(CLI::App& command, Request& request) {
+  const char* group = "Kernel";
+  add_list(command, "--arg", request.arguments, "[NAME:]TYPE[SHAPE]=FILL",
+           "The next argument: a scalar, i32=128; a buffer, f32[70,50]=zeros, iota, random, "
+           "random(N), a number or in.npy; "
+           "an earlier buffer's name; null; or a struct, {i32=4, f32[4]=iota}")
+      ->group(group);
+  add_list(command, "--constant", request.constants, "NAME:TYPE[SHAPE]=FILL",
+           "Set a __constant__ or __device__ variable")
+      ->group(group);
+  add_list(command, "--expect", request.expected, "N=FILE.npy",
+           "Check argument N, from 0 or by name, against a file")
+      ->group(group);
+  command
+      .add_option("--bytes-moved", request.bytes_moved,
+                  "The bytes behind GB/s (default: the sizes of the buffers)")
+      ->type_name("FORMULA")
+      ->group(group);
+  command
+      .add_flag("--reload", request.reload,
+                "Read a document's source and headers from their files again")
+      ->group(group);
+  add_compiler_options(command, request);
+}
+
+void add_save_option(CLI::App& command, Request& request) {
+  add_list(command, "--save", request.saves, "N=OUT.npy",
+           "Write argument N, from 0 or by name, after the launch")
+      ->group("Kernel");
+}
+
+void add_tracer_options(CLI::App& command, Request& request) {
+  const auto add = [&](const char* name, std::string& value, const char* hint, const char* help) {
+    command.add_option(name, value, help)->type_name(hint)->group("Tracer");
+  };
+  add("--blocks", request.blocks, "all|sample|X,Y,Z",
+      "The blocks to trace (default: all if that is quick or the result is wanted, else a sample)");
+  add("--max-steps", request.max_steps, "N",
+      "The warp instructions that a block may take (default 1e8)");
+  add("--max-memory", request.max_memory, "BYTES",
+      "The memory that a trace may take (default 4 GiB)");
+  add("--threads", request.threads, "N",
+      "The CPU threads to trace with (default: one for each core)");
+}
+
+void add_document_options(CLI::App& command, Request& request) {
+  command.add_option("FILE", request.file,
+                     "A .cu or .ptx file, or a .gridlens document; options override it");
+  command
+      .add_option("--kernel", request.kernel,
+                  "A kernel in FILE, or a built-in one: saxpy, copy, transpose or row-sum")
+      ->type_name("NAME");
+  add_list(command, "--set", request.names, "NAME=VALUE", "Override one of the document's names");
+  command.add_option("--launch", request.launch, "One of a document's launches, from 0")
+      ->type_name("N");
   command.add_option("--write", request.write, "Save the document")->type_name("FILE");
   command
       .add_option("--from", request.from,
@@ -50,6 +128,7 @@ void add_document_options(CLI::App& command, Request& request) {
       ->type_name("FILE");
   command.add_option("--words", request.words, "Speak cuda (default), opencl or sycl")
       ->type_name("API");
+  add_kernel_options(command, request);
   add_fields(command, document_fields(), "Problem", request);
   add_fields(command, buffer_fields(), "Layout of the first tensor", request);
   add_fields(command, launch_fields(), "Launch", request);
@@ -65,8 +144,24 @@ void add_plan_options(CLI::App& command, Request& request) {
       ->type_name("LANGUAGE");
 }
 
+void add_trace_options(CLI::App& command, Request& request) {
+  add_document_options(command, request);
+  add_save_option(command, request);
+  add_tracer_options(command, request);
+  command
+      .add_flag("--awkward", request.awkward,
+                "Also try small shapes around the tiles, and show the smallest that fails")
+      ->group("Tracer");
+}
+
+void add_run_options(CLI::App& command, Request& request) {
+  add_document_options(command, request);
+  add_save_option(command, request);
+}
+
 void add_export_options(CLI::App& command, Request& request) {
   add_document_options(command, request);
+  add_tracer_options(command, request);
   const auto add = [&](const char* name, std::string& value, const char* hint, const char* help) {
     return command.add_option(name, value, help)->type_name(hint)->group("Figure");
   };
@@ -81,6 +176,9 @@ void add_export_options(CLI::App& command, Request& request) {
   add("--colour,--color", request.colour, "BY",
       "Colour the map by block (default), warp, wave or pass");
   add("--step", request.step, "N", "The step along K to show in a matrix product");
+  add("--array", request.array, "NAME", "The buffer or shared array of a traced kernel to show");
+  add("--line", request.line, "N", "The source line whose accesses to show");
+  add("--event", request.event, "N", "Stop the selected block at this access or barrier, from 0");
   add("--plane", request.plane, "A,B,..", "The index of the outer axes to show, from rank 3 up");
 }
 
@@ -93,7 +191,9 @@ struct Command {
 
 constexpr auto commands = std::to_array<Command>({
     {"plan", "Compute or check a launch", add_plan_options, plan_command},
-    {"run", "Run, check and time a kernel on a GPU", add_document_options, run_command},
+    {"trace", "Run a kernel on the CPU; count its accesses and find its faults", add_trace_options,
+     trace_command},
+    {"run", "Run, check and time a kernel on a GPU", add_run_options, run_command},
     {"export", "Draw a view as a figure", add_export_options, export_command},
     {"gpus", "List the known and the attached GPUs", [](CLI::App&, Request&) {}, gpus_command},
 });
@@ -116,7 +216,8 @@ int run_command_line(int argc, char** argv,
   program.set_version_flag("--version", "gridlens " GRIDLENS_VERSION);
   program.option_defaults()->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
   program.require_subcommand(0, 1);
-  program.add_option("FILE", window_file, "A document to open in the window");
+  program.add_option("FILE", window_file,
+                     "A document, or a .cu or .ptx file, to open in the window");
   for (const Command& command : commands) {
     CLI::App& options = *program.add_subcommand(command.name, command.summary);
     options.add_flag("--json", request.json, "Print one JSON object");

@@ -80,8 +80,9 @@ Result<> aim(ViewState& view, const Plan& plan, const Request& request, const QR
 }  // namespace
 
 Result<ExitStatus> export_command(const Request& request) {
-  ASSIGN_OR_RETURN(SavedFile file, load(request));
-  ASSIGN_OR_RETURN(const Plan plan, plan_file(file, request));
+  Compiler compiler;
+  ASSIGN_OR_RETURN(SavedFile file, load(request, compiler));
+  ASSIGN_OR_RETURN(const Plan plan, plan_file(file, request, compiler));
   ASSIGN_OR_RETURN(const ui::View* view,
                    ui::find_view(given(request.view) ? request.view : file.view.view));
   ASSIGN_OR_RETURN(const auto dark, choose("theme", request.theme, {"light", "dark"}));

@@ -8,14 +8,15 @@
 namespace gridlens::app {
 
 Result<ExitStatus> plan_command(const Request& request) {
-  ASSIGN_OR_RETURN(SavedFile file, load(request));
-  ASSIGN_OR_RETURN(Plan plan, plan_file(file, request));
+  Compiler compiler;
+  ASSIGN_OR_RETURN(SavedFile file, load(request, compiler));
+  ASSIGN_OR_RETURN(Plan plan, plan_file(file, request, compiler));
   Json extras = Json::object();
   std::string advice;
   if (request.suggest) {
     ASSIGN_OR_RETURN(const Suggestion suggestion, suggest(file.document, plan));
     file.document = edited(file.document, suggestion.launch.settings, file.view.focus);
-    ASSIGN_OR_RETURN(plan, plan_file(file, request));
+    ASSIGN_OR_RETURN(plan, plan_file(file, request, compiler));
     extras["suggestion"] = {{"launch", suggestion.launch.label}, {"reasons", suggestion.reasons}};
     advice = report_line("Suggested", suggestion.launch.label);
     for (const std::string& reason : suggestion.reasons) advice += report_line("", reason);

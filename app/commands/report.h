@@ -15,6 +15,8 @@ namespace gridlens::app {
 
 [[nodiscard]] std::string plan_text(const Plan& plan, Vocabulary words);
 [[nodiscard]] std::string findings_text(const Findings& findings);
+/// "M = 64, N = 17" for the last axes that have names.
+[[nodiscard]] std::string named_shape_text(const std::string& axes, const std::string& shape);
 /// One line of a report, with its label in a column of its own.
 [[nodiscard]] std::string report_line(std::string_view label, std::string_view text);
 

@@ -106,6 +106,13 @@ Json occupancy_json(const Plan& plan) {
           {"blocks_per_wave", plan.waves ? Json(plan.waves->blocks_per_wave) : Json()}};
 }
 
+Json culprit_json(const Culprit& culprit) {
+  return {{"block", culprit.block},
+          {"thread", culprit.thread},
+          {"array", culprit.array.empty() ? Json() : Json(culprit.array)},
+          {"element", or_null(culprit.element)}};
+}
+
 Json fix_json(const Fix& fix) {
   Json options = Json::object();
   for (const Setting& setting : fix.settings) options[setting.field] = setting.value;
@@ -130,6 +137,10 @@ Json findings_json(const Findings& findings) {
     Json item{{"code", finding.code},
               {"severity", severity_name(finding.severity)},
               {"message", finding.message}};
+    if (!finding.lines.empty()) item["lines"] = finding.lines;
+    if (!finding.file.empty()) item["file"] = finding.file;
+    if (finding.count > 0) item["count"] = finding.count;
+    if (finding.culprit) item["culprit"] = culprit_json(*finding.culprit);
     if (!finding.fixes.empty()) item["fix"] = fix_json(finding.fixes.front());
     for (std::size_t i = 1; i < finding.fixes.size(); ++i)
       item["other_fixes"].push_back(fix_json(finding.fixes[i]));
@@ -147,11 +158,13 @@ Json plan_json(const Plan& plan) {
           {"block", plan.work.block.axes()},
           {"total_threads", plan.total_threads},
           {"idle_threads", or_null(plan.idle_threads())},
-          {"mapping", mapping_name(plan.work.kind)},
+          {"kernel", plan.has_kernel ? Json(plan.inputs.entry) : Json()},
+          {"arguments", plan.inputs.arguments},
+          {"mapping", plan.own_kernel ? Json() : Json(mapping_name(plan.work.kind))},
           {"items", plan.work.items},
           {"vector", plan.work.vector},
           {"passes", plan.mapping ? Json(plan.mapping->passes()) : Json()},
-          {"index_bits", plan.index_bits},
+          {"index_bits", plan.own_kernel ? Json() : Json(plan.index_bits)},
           {"tensor", tensors.empty() ? Json() : tensors.front()},
           {"tensors", tensors},
           {"tile", tiling_json(plan.work.tiling)},

@@ -3,10 +3,13 @@
 #include <fmt/format.h>
 
 #include "app/commands/report.h"
+#include "core/document/argument_text.h"
+#include "core/math/list_text.h"
 #include "core/plan/accesses.h"
 #include "core/plan/shared_memory.h"
 #include "core/plan/work_sizes.h"
 #include "core/plan/working.h"
+#include "core/tensor/element_value.h"
 
 namespace gridlens::app {
 namespace {
@@ -46,6 +49,29 @@ std::string tensor_line(const PlannedBuffer& buffer) {
                   buffer.type.name, joined(tensor.strides(), ", "),
                   counted(tensor.elements(), "element"), grouped(tensor.span()),
                   bytes_text(buffer.span_bytes())));
+}
+
+/// Each as `--arg` takes it, and what its formulas come to.
+std::string argument_lines(const Plan& plan) {
+  std::string text = report_line("Kernel", plan.inputs.entry);
+  for (std::size_t i = 0; i < plan.arguments.size(); ++i) {
+    const PlannedArgument& argument = plan.arguments[i];
+    ArgumentText parts = parse_argument(plan.inputs.arguments[i]).value_or(ArgumentText{});
+    parts.name = argument.name;
+    std::string value = argument.type ? value_text(*argument.type, argument.value.bytes) : "";
+    if (const auto index = argument.buffer()) {
+      const PlannedBuffer& buffer = plan.buffers[*index];
+      value = fmt::format("{} {}, {}", shape_text(buffer.tensor.lengths()), buffer.type.name,
+                          bytes_text(buffer.span_bytes()));
+    }
+    text += report_line(fmt::format("Argument {}", i),
+                        value.empty() || value == parts.value
+                            ? parts.text()
+                            : fmt::format("{} ({})", parts.text(), value));
+  }
+  for (const std::string& constant : plan.inputs.constants)
+    text += report_line("Constant", constant);
+  return text;
 }
 
 std::string mapping_line(const Plan& plan) {
@@ -98,10 +124,23 @@ std::string report_line(std::string_view label, std::string_view text) {
   return fmt::format("{:<13} {}\n", label, text);
 }
 
+std::string named_shape_text(const std::string& axes, const std::string& shape) {
+  std::vector<std::string> lengths = split_list(shape).items;
+  const std::vector<std::string> names = split_list(axes).items;
+  for (std::size_t i = 1; i <= std::min(lengths.size(), names.size()); ++i)
+    lengths[lengths.size() - i].insert(0, names[names.size() - i] + " = ");
+  return fmt::format("{}", fmt::join(lengths, ", "));
+}
+
 std::string findings_text(const Findings& findings) {
   std::string text;
   for (const Finding& finding : findings) {
-    text += fmt::format("\n{}: {}\n  {}\n", severity_name(finding.severity), finding.code,
+    const std::string place =
+        finding.lines.empty()
+            ? ""
+            : fmt::format(" ({}line{} {})", finding.file.empty() ? "" : finding.file + ", ",
+                          finding.lines.size() > 1 ? "s" : "", fmt::join(finding.lines, ", "));
+    text += fmt::format("\n{}: {}{}\n  {}\n", severity_name(finding.severity), finding.code, place,
                         finding.message);
     for (const Fix& fix : finding.fixes)
       text += fmt::format("  Fix: {} ({})\n", fix.label, options_text(fix.settings));
@@ -114,9 +153,13 @@ std::string plan_text(const Plan& plan, Vocabulary words) {
       "GPU", fmt::format("{}, compute capability {}{}", plan.gpu.name,
                          capability_text(plan.gpu.architecture.capability),
                          plan.gpu.sm_count > 0 ? ", " + counted(plan.gpu.sm_count, "SM") : ""));
-  for (const PlannedBuffer& buffer : plan.buffers) text += tensor_line(buffer);
+  if (plan.own_kernel) {
+    text += argument_lines(plan);
+  } else {
+    for (const PlannedBuffer& buffer : plan.buffers) text += tensor_line(buffer);
+  }
   for (const Reading& reading : plan.readings) text += report_line("Reading", reading.text);
-  if (plan.tensor() != nullptr) text += mapping_line(plan);
+  if (plan.tensor() != nullptr && !plan.own_kernel) text += mapping_line(plan);
   text +=
       report_line("Resources", fmt::format("{} ({}), {} of shared memory",
                                            counted(plan.usage.registers, "register"),

@@ -4,7 +4,10 @@
 
 #include <fmt/format.h>
 
+#include "app/commands/kernel_options.h"
 #include "core/document/built_in.h"
+#include "core/document/paths.h"
+#include "core/examine/compiled_launch.h"
 #include "core/hardware/catalogue.h"
 #include "core/launch/vocabulary.h"
 #include "core/math/list_text.h"
@@ -19,6 +22,9 @@ Result<> check_mapping(const Document& before, const Document& after, Focus focu
   ASSIGN_OR_RETURN(const auto asked,
                    choose("mapping", after.launches[focus.launch].mapping, mapping_names()));
   if (!asked || mapping_names()[*asked] == fixed) return {};
+  if (fixed.empty())
+    return bad_input(
+        "This kernel's own code decides which thread takes what, so it has no mapping.", "mapping");
   const std::string& name = mapping_names()[*asked];
   return bad_input(fmt::format("This kernel has the {} mapping. For the {} one, use --kernel {}.",
                                fixed, name, built_in_id(name)),
@@ -57,28 +63,31 @@ Result<Settings> settings_of(const Request& request) {
   return settings;
 }
 
-Result<std::optional<KernelResources>> compiled_resources(const Kernel& kernel, const Plan& plan) {
-  ASSIGN_OR_RETURN(const CompileJob job, compile_job(kernel, plan));
-  const auto binary = Compiler().compile(job, {});
-  if (binary) return (*binary)->entries.front().resources;
-  if (binary.error().kind == Error::Kind::BadInput) return std::unexpected(binary.error());
-  fmt::print(stderr, "gridlens: {} The plan uses typed or default registers and shared memory.\n",
-             binary.error().message);
-  return std::nullopt;
-}
-
-}  // namespace
-
-Result<SavedFile> load(const Request& request) {
+/// The file with the kernel and the launch that the options choose.
+Result<SavedFile> chosen_file(const Request& request, DefaultLaunch usual) {
   SavedFile file;
   if (!request.file.empty()) {
     ASSIGN_OR_RETURN(file, ui::open_document(QString::fromStdString(request.file)));
   }
-  if (!request.kernel.empty()) {
+  if (!request.kernel.empty() && !has_own_kernel(file.document)) {
     ASSIGN_OR_RETURN(const Document built_in, find_built_in(request.kernel));
     file.document = request.file.empty() ? built_in : with_kernel(file.document, built_in);
     file.view.focus = {};
   }
+  std::size_t& launch = file.view.focus.launch;
+  const Count last = std::ssize(file.document.launches) - 1;
+  ASSIGN_OR_RETURN(
+      launch, Reader().number_or(usual == DefaultLaunch::Last ? last : static_cast<Count>(launch),
+                                 "launch", request.launch, {0, last}));
+  if (!request.kernel.empty() && has_own_kernel(file.document, launch))
+    file.document.launches[launch].entry = request.kernel;
+  return file;
+}
+
+}  // namespace
+
+Result<SavedFile> load(const Request& request, Compiler& compiler, DefaultLaunch usual) {
+  ASSIGN_OR_RETURN(SavedFile file, chosen_file(request, usual));
   ASSIGN_OR_RETURN(const auto words, choose("words", request.words, vocabulary_names()));
   if (words) file.view.words = vocabulary_names()[*words];
   ASSIGN_OR_RETURN(const Settings settings, settings_of(request));
@@ -92,6 +101,8 @@ Result<SavedFile> load(const Request& request) {
     RETURN_IF_ERROR(set_name(document, std::string(trimmed(assignment.substr(0, equals))),
                              assignment.substr(equals + 1)));
   }
+  RETURN_IF_ERROR(apply_kernel_options(document, file.view.focus.launch, request));
+  RETURN_IF_ERROR(complete_launch(document, file.view.focus.launch, compiler));
   for (const auto& [name, value] : request.names.empty() ? Definitions{} : document.names) {
     const QRegularExpression word(QString::fromStdString("\\b" + name + "\\b"));
     if (QString::fromStdString(to_text({document})).count(word) == 1)
@@ -101,24 +112,32 @@ Result<SavedFile> load(const Request& request) {
   return file;
 }
 
-Result<Plan> plan_file(SavedFile& file, const Request& request) {
-  Document& document = file.document;
+Result<Gpu> gpu_of(Document& document, const Request& request) {
   if (local_index(document.gpu)) {
     const auto attached = Host(request.worker).attached({});
     if (!attached && !document.gpu_description) return std::unexpected(attached.error());
     ASSIGN_OR_RETURN(document.gpu_description,
                      gpu_for(document, attached.value_or(Attached{}).gpus));
   }
-  ASSIGN_OR_RETURN(const Gpu gpu, gpu_for(document));
-  ASSIGN_OR_RETURN(Plan plan, make_plan(document, gpu, file.view.focus.launch));
-  if (!document.kernel) return plan;
-  ASSIGN_OR_RETURN(const auto resources, compiled_resources(*document.kernel, plan));
-  return make_plan(document, gpu, file.view.focus.launch, resources);
+  return gpu_for(document);
+}
+
+Result<Plan> plan_file(SavedFile& file, const Request& request, Compiler& compiler) {
+  ASSIGN_OR_RETURN(const Gpu gpu, gpu_of(file.document, request));
+  if (file.document.kernel) {
+    auto compiled = compile_launch(file.document, gpu, file.view.focus.launch, compiler);
+    if (compiled) return std::move(compiled->plan);
+    if (compiled.error().kind == Error::Kind::BadInput) return std::unexpected(compiled.error());
+    fmt::print(stderr, "gridlens: {} The plan uses typed or default registers and shared memory.\n",
+               compiled.error().message);
+  }
+  return make_plan(file.document, gpu, file.view.focus.launch);
 }
 
 Result<> write_if_asked(const SavedFile& file, const Request& request) {
   if (request.write.empty()) return {};
-  return ui::write_file(QString::fromStdString(request.write), to_text(file));
+  return ui::write_file(QString::fromStdString(request.write),
+                        to_text(saved_to(file, request.write)));
 }
 
 }  // namespace gridlens::app

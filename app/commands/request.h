@@ -24,6 +24,23 @@ struct Request {
   std::string words;
   bool suggest = false;
   bool json = false;
+  std::string launch;
+
+  std::vector<std::string> arguments;
+  std::vector<std::string> constants;
+  std::vector<std::string> defines;  ///< Each "NAME=VALUE" or "NAME".
+  std::vector<std::string> include_folders;
+  std::vector<std::string> compiler_options;
+  std::vector<std::string> expected;
+  std::vector<std::string> saves;
+  std::string bytes_moved;
+  bool reload = false;
+
+  std::string blocks;
+  std::string max_steps;
+  std::string max_memory;
+  std::string threads;
+  bool awkward = false;
 
   std::string view;
   std::string output;
@@ -34,14 +51,23 @@ struct Request {
   std::string colour;
   std::string plane;
   std::string step;
+  std::string array;
+  std::string line;
+  std::string event;
 };
 
-/// The file or the built-in kernel, with the options applied.
-[[nodiscard]] Result<SavedFile> load(const Request& request);
+/// The launch that a command is about unless `--launch` names one.
+enum class DefaultLaunch : std::uint8_t { InFocus, Last };
 
-/// Plans the launch in focus, with the compiler's resources where it can give them. A GPU that was
-/// found attached is described in the document.
-[[nodiscard]] Result<Plan> plan_file(SavedFile& file, const Request& request);
+/// The file or the built-in kernel, with the options applied and that launch in focus.
+[[nodiscard]] Result<SavedFile> load(const Request& request, Compiler& compiler,
+                                     DefaultLaunch usual = DefaultLaunch::InFocus);
+
+/// The document's GPU. One that was found attached is described in the document.
+[[nodiscard]] Result<Gpu> gpu_of(Document& document, const Request& request);
+
+/// Plans the launch in focus, with the compiler's resources where it can give them.
+[[nodiscard]] Result<Plan> plan_file(SavedFile& file, const Request& request, Compiler& compiler);
 
 /// Saves the file if `--write` asks for that.
 [[nodiscard]] Result<> write_if_asked(const SavedFile& file, const Request& request);
@@ -51,6 +77,7 @@ struct Request {
 }
 
 [[nodiscard]] Result<ExitStatus> plan_command(const Request& request);
+[[nodiscard]] Result<ExitStatus> trace_command(const Request& request);
 [[nodiscard]] Result<ExitStatus> run_command(const Request& request);
 [[nodiscard]] Result<ExitStatus> export_command(const Request& request);
 [[nodiscard]] Result<ExitStatus> gpus_command(const Request& request);

@@ -48,9 +48,9 @@ Result<> check_input(const Document& document) {
 }  // namespace
 
 Result<ExitStatus> run_command(const Request& request) {
-  ASSIGN_OR_RETURN(SavedFile file, load(request));
-  RETURN_IF_ERROR(check_input(file.document));
   Compiler compiler;
+  ASSIGN_OR_RETURN(SavedFile file, load(request, compiler));
+  RETURN_IF_ERROR(check_input(file.document));
   Host host(request.worker);
   const auto progress = [&](std::string_view phase) {
     if (!request.json) fmt::print(stderr, "{}…\n", phase);

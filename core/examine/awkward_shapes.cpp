@@ -124,6 +124,11 @@ Document with_names_as_shape(Document document) {
     return is_size;
   });
   if (axes.empty()) return document;
+  // A name overrides the source's macro by itself, and an axis does so only by a define.
+  for (const std::string& axis : axes) {
+    if (document.kernel && document.kernel->source.contains("#define " + axis + " "))
+      document.kernel->defines.emplace_back(axis, axis);
+  }
   document.axes = fmt::format("{}", fmt::join(axes, ", "));
   document.shape = fmt::format("{}", fmt::join(lengths, " x "));
   return document;

@@ -2,21 +2,23 @@
 
 #include <algorithm>
 
+#include "core/document/argument_text.h"
 #include "core/document/built_in.h"
 #include "core/examine/parameters.h"
+#include "core/ptx/names.h"
 
 namespace gridlens {
 namespace {
 
-KernelResources bounded_resources(const Binary& binary) {
-  KernelResources resources = binary.entries.front().resources;
-  if (const auto* function =
-          binary.module ? binary.module->find(binary.entries.front().symbol) : nullptr) {
-    resources.required_block = function->required_block;
-    // `.maxntid` bounds the product of a block's extents, and not each of them.
-    if (function->largest_block) resources.most_threads = function->largest_block->volume();
+Result<> check_constants(const Plan& plan, const ptx::Module& module) {
+  // A launch's constants are the last of its buffers.
+  const auto constants = std::span(plan.buffers).last(plan.inputs.constants.size());
+  for (std::size_t i = 0; i < constants.size(); ++i) {
+    if (constants[i].symbol.empty()) continue;
+    RETURN_IF_ERROR(in_field(constant_field(i), ptx::find_variable(module, constants[i].symbol,
+                                                                   constants[i].span_bytes())));
   }
-  return resources;
+  return {};
 }
 
 }  // namespace
@@ -37,11 +39,12 @@ Result<CompiledLaunch> compile_launch(const Document& document, const Gpu& gpu, 
   ASSIGN_OR_RETURN(Plan plan, draft_plan(document, gpu, launch));
   ASSIGN_OR_RETURN(const CompileJob job, compile_job(*document.kernel, plan));
   ASSIGN_OR_RETURN(auto binary, compiler.compile(job, stop));
-  ASSIGN_OR_RETURN(plan, make_plan(document, gpu, launch, bounded_resources(*binary)));
+  ASSIGN_OR_RETURN(plan, make_plan(document, gpu, launch, binary->entries.front().resources));
   if (!plan.own_kernel) return CompiledLaunch{std::move(plan), std::move(binary)};
 
   const CompiledEntry& entry = binary->entries.front();
   RETURN_IF_ERROR(fit_arguments(plan.arguments, plan.inputs.entry, *binary, entry));
+  RETURN_IF_ERROR(check_constants(plan, *binary->module));
   for (PlannedBuffer& buffer : plan.buffers) buffer.access = Access::Read;
   if (launch > 0) {
     ASSIGN_OR_RETURN(const CompiledLaunch before,

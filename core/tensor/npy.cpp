@@ -162,7 +162,7 @@ std::string npy_preamble(const ElementType& type, Axes lengths) {
   if (format.kind == NumberFormat::Kind::Signed) descr[1] = 'i';
   if (type.name == "bool") descr[1] = 'b';
   if (numpy_lacks(type)) descr[1] = 'V';
-  if (numpy_lacks(type) || format.bytes == 1) descr[0] = '|';
+  if (format.bytes == 1) descr[0] = '|';
   if (type.name.starts_with("complex")) {
     descr = fmt::format("<c{}", type.bytes);
   } else if (type.components > 1) {

@@ -7,6 +7,8 @@
 
 #include <fmt/format.h>
 
+#include "core/document/paths.h"
+
 namespace gridlens::ui {
 namespace {
 
@@ -48,8 +50,8 @@ Result<SavedFile> open_document(const QString& path) {
   }
   ASSIGN_OR_RETURN(const std::string text, read_text(path));
   auto file = parse_saved_file(text);
-  if (!file) file.error().message = fmt::format("{}: {}", path.toStdString(), file.error().message);
-  return file;
+  if (!file) return bad_input(fmt::format("{}: {}", path.toStdString(), file.error().message));
+  return opened_from(*std::move(file), path.toStdString());
 }
 
 }  // namespace gridlens::ui
