@@ -45,9 +45,9 @@ struct FaultWords {
 FaultWords overrun_words(const FaultCase& each) {
   const Fault& fault = each.fault;
   if (each.array == nullptr) {
-    return {
-        each.deed() + ", which is in no buffer.",
-        "Look for a null or stray pointer, an index that overflows, or one past a local array."};
+    if (!fault.detail.empty()) return {each.deed() + " beyond its end.", "Guard the index."};
+    return {each.deed() + ", which is in no buffer.",
+            "Look for a null or stray pointer, or an index that overflows."};
   }
   const TracedArray& array = *each.array;
   const Count elements = count_elements(array.lengths).value_or(0);
@@ -111,12 +111,11 @@ FaultWords lockstep_words(const FaultCase& each) {
 
 FaultWords barrier_words(const FaultCase& each) {
   const auto& other = each.fault.other;
-  std::string absent = "not all threads reach";
-  if (other) absent = thread_phrase(each.job, other->thread) + " does not reach";
+  std::string absent = other ? thread_phrase(each.job, other->thread) : "another thread";
   if (other && other->source.line != 0 && other->source != each.fault.party.source)
-    absent += ": it is on " + line_phrase(each.job, other->source);
-  return {fmt::format("{} waits at a barrier that {}.", each.who(), absent),
-          "Move the barrier out of the condition, so that every thread comes to the same one."};
+    absent += ", on " + line_phrase(each.job, other->source) + ",";
+  return {fmt::format("{} waits for others, and {} {}.", each.who(), absent, each.fault.detail),
+          "Move the barrier out of the condition, so that all its threads come to the same one."};
 }
 
 FaultWords unwritten_words(const FaultCase& each) {
@@ -126,9 +125,8 @@ FaultWords unwritten_words(const FaultCase& each) {
 }
 
 FaultWords endless_words(const FaultCase& each) {
-  return {fmt::format("{} is still running when its block reaches the limit of steps{}.",
-                      each.who(), each.fault.detail.empty() ? "" : " (" + each.fault.detail + ")"),
-          "Look for a loop that never ends, or raise --max-steps if it does end."};
+  return {fmt::format("{} is still running {}.", each.who(), each.fault.detail),
+          "Look for a loop or a recursion that never ends. --max-steps allows a longer loop."};
 }
 
 FaultWords unsupported_words(const FaultCase& each) {
@@ -138,9 +136,7 @@ FaultWords unsupported_words(const FaultCase& each) {
 }
 
 FaultWords trap_words(const FaultCase& each) {
-  return {fmt::format("{} stops the kernel: {}{}", each.who(), each.fault.detail,
-                      each.fault.detail.ends_with('.') ? "" : "."),
-          ""};
+  return {fmt::format("{} stops the kernel with {}.", each.who(), each.fault.detail)};
 }
 
 struct FaultRule {
