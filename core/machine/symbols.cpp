@@ -2,8 +2,9 @@
 
 #include <cstring>
 
-#include <cxxabi.h>
 #include <fmt/format.h>
+
+#include "core/ptx/names.h"
 
 namespace gridlens::machine {
 namespace {
@@ -31,20 +32,6 @@ class Layered final : public Contents {
   Count front_bytes_;
 };
 
-std::string demangled_name(const std::string& symbol) {
-  const std::unique_ptr<char, void (*)(void*)> text(
-      symbol.starts_with("_Z") ? abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr)
-                               : nullptr,
-      std::free);
-  return text ? text.get() : symbol;
-}
-
-/// "tile" for `transpose(float*)::tile`.
-std::string source_name(const std::string& symbol) {
-  const std::string name = demangled_name(symbol.substr(0, symbol.find("_$_")));
-  return name.substr(name.rfind(':') + 1);
-}
-
 Array array_for(const ptx::Variable& variable) {
   // An array of any type is declared in bytes, and only its alignment hints at the type.
   std::string type = variable.type;
@@ -52,11 +39,11 @@ Array array_for(const ptx::Variable& variable) {
     const Count width = std::min<Count>(variable.alignment, variable.alignment == 8 ? 8 : 4);
     type = fmt::format("u{}", variable.bytes % width == 0 ? 8 * width : 8);
   }
-  Array array{.name = source_name(variable.name),
+  Array array{.name = ptx::source_name(variable.name),
               .space = variable.space,
               .bytes = variable.bytes,
               .type = find_element_type(type).value_or(find_element_type("u8").value())};
-  if (!array.name.starts_with('$') && !array.name.starts_with("__")) array.number = 0;
+  if (!ptx::is_made_up(variable)) array.number = 0;
   return array;
 }
 
@@ -73,7 +60,7 @@ Symbols::Symbols(const TraceJob& job, Program& program) : job_(job), program_(pr
   if (kernel == nullptr || !kernel->entry || !kernel->defined)
     throw Refusal(fmt::format("The PTX has no kernel called {}.", in_quotes(job.symbol)));
   add_routine(*kernel);
-  for (const TraceBuffer& buffer : job.buffers) add_buffer(buffer, *kernel);
+  for (const TraceBuffer& buffer : job.buffers) add_buffer(buffer);
   add_parameters(*program.routines.front().function);
 }
 
@@ -96,7 +83,7 @@ Symbols::Entry Symbols::add(Array array, Count misalignment) {
   return {program_.arrays.back().space, program_.arrays.back().base};
 }
 
-void Symbols::add_buffer(const TraceBuffer& buffer, const ptx::Function& kernel) {
+void Symbols::add_buffer(const TraceBuffer& buffer) {
   Checked bytes = buffer.type.bytes;
   for (const Count length : buffer.lengths) bytes = bytes * length;
   Array array{.name = buffer.name,
@@ -109,26 +96,13 @@ void Symbols::add_buffer(const TraceBuffer& buffer, const ptx::Function& kernel)
     add(std::move(array));
     return;
   }
-  std::vector<std::string> names;
-  for (const ptx::Variable& variable : job_.module->variables) {
-    if (variable.space != StateSpace::Const && variable.space != StateSpace::Global) continue;
-    if (array_for(variable).number) names.push_back(source_name(variable.name));
-    if (buffer.symbol != variable.name && buffer.symbol != source_name(variable.name) &&
-        buffer.symbol != demangled_name(variable.name))
-      continue;
-    if (array.bytes > variable.bytes) {
-      throw Refusal(fmt::format("{} holds {}, and its data has {}.", buffer.symbol,
-                                counted(variable.bytes, "byte"), grouped(array.bytes)));
-    }
-    array.initial = std::make_shared<Layered>(variable.initial, buffer.contents, array.bytes);
-    array.space = variable.space;
-    array.bytes = variable.bytes;
-    entries_[&variable] = add(std::move(array));
-    return;
-  }
-  throw Refusal(fmt::format("The file of {} has no __constant__ or __device__ variable {}.{}",
-                            demangled_name(kernel.name), in_quotes(buffer.symbol),
-                            names.empty() ? "" : " It has " + listed(names, "and") + "."));
+  const auto found = ptx::find_variable(*job_.module, buffer.symbol, array.bytes);
+  if (!found) throw Refusal(found.error().message);
+  const ptx::Variable& variable = **found;
+  array.initial = std::make_shared<Layered>(variable.initial, buffer.contents, array.bytes);
+  array.space = variable.space;
+  array.bytes = variable.bytes;
+  entries_[&variable] = add(std::move(array));
 }
 
 void Symbols::add_parameters(const ptx::Function& kernel) {

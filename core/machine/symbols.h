@@ -33,7 +33,7 @@ class Symbols {
 
  private:
   Entry add(Array array, Count misalignment = 0);
-  void add_buffer(const TraceBuffer& buffer, const ptx::Function& kernel);
+  void add_buffer(const TraceBuffer& buffer);
   void add_parameters(const ptx::Function& kernel);
   Entry add_variable(const ptx::Variable& variable, const ptx::Function& user);
   Entry add_shared(const ptx::Variable& variable);
