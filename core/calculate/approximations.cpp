@@ -19,27 +19,28 @@ Word divisor_scale(Modifiers m, Word b) {
   return needs_scaling(m, b) ? subnormal_scale : f32.one();
 }
 
-Pair scaled_factors(Modifiers m, Word a, Word b, Word scale) {
-  return {float_multiply(m, a, scale), special::reciprocal(float_multiply(m, b, scale))};
+/// The quotient, and its two factors.
+Triple scaled_quotient(Modifiers m, Word a, Word b, Word scale) {
+  return and_factors<float_multiply>(m, float_multiply(m, a, scale),
+                                     special::reciprocal(float_multiply(m, b, scale)));
 }
 
-Pair rough_factors(Modifiers m, Word a, Word b) {
-  return scaled_factors(m, a, b, needs_scaling(m, b) ? subnormal_scale : f32.one());
+Triple rough_quotient(Modifiers m, Word a, Word b) {
+  return scaled_quotient(m, a, b, needs_scaling(m, b) ? subnormal_scale : f32.one());
 }
 
-Pair full_factors(Modifiers m, Word a, Word b) {
-  return scaled_factors(m, a, b, divisor_scale(m, b));
+Triple full_quotient(Modifiers m, Word a, Word b) {
+  return scaled_quotient(m, a, b, divisor_scale(m, b));
 }
-Pair reciprocal_factors(Modifiers m, Word a) { return full_factors(m, f32.one(), a); }
+Triple scaled_reciprocal(Modifiers m, Word a) { return full_quotient(m, f32.one(), a); }
 
-template <auto Factors>
-Word rough_quotient(Modifiers m, Word a, Word b) {
-  const auto [dividend, inverse] = Factors(m, a, b);
-  return float_multiply(m, dividend, inverse);
+template <auto Quotient>
+Word quotient_alone(Modifiers m, Word a, Word b) {
+  return Quotient(m, a, b)[0];
 }
 
 Word rough_reciprocal(Modifiers m, Word a) {
-  return m.has(Flag::Ftz) ? special::reciprocal(a) : rough_quotient<full_factors>(m, f32.one(), a);
+  return m.has(Flag::Ftz) ? special::reciprocal(a) : scaled_reciprocal(m, a)[0];
 }
 
 template <Word (*Function)(Word), int Correction>
@@ -72,41 +73,50 @@ Word rough_tanh(Modifiers /*m*/, Word a) { return special::tanh(a); }
 
 template <Word (*Function)(Word)>
 Word through_f32(Modifiers m, Word a) {
-  return float_result(m, decode(Function(encode(float_source(m, a), f32)), f32));
+  const Format format = m.type().format;
+  const Real value = decode(Function(encode(float_source(m, a), f32)), f32);
+  return value.is_nan() ? format.nan() : truncated(value, format);
 }
 
-/// Only the upper words of the source and of the result count.
-Real upper_word(Word a) { return decode(f64.flushed(a) >> 32 << 32, f64); }
-
-Word as_upper_word(const Real& value) {
+/// The unit reads and writes only the upper word of an f64. Its exponent is too wide for the f32
+/// function, so whole powers of 2 to the `Step` are taken out first and put back afterwards.
+template <Word (*Function)(Word), int Step>
+Word of_upper_word(Modifiers /*m*/, Word a) {
   constexpr Format upper{f64.exponent_bits, f64.fraction_bits - 32};
-  return (value.is_nan() ? upper.nan() : upper.flushed(encode(value, upper))) << 32;
+  Real value = decode(upper.flushed(a >> 32), upper);
+  const int powers = (value.exponent + upper.fraction_bits) / Step;
+  value.exponent -= powers * Step;
+  value = decode(Function(encode(value, f32)), f32);
+  value.exponent -= powers;
+  return (value.is_nan() ? upper.nan() : upper.flushed(truncated(value, upper))) << 32;
 }
 
-Real inverse(const Real& value) { return quotient({.significand = 1}, value); }
-Real inverse_root(const Real& value) {
-  return inverse(decode(encode(square_root(value), f64), f64));
-}
+constexpr Word f64_bits(double value) { return std::bit_cast<Word>(value); }
 
-Word rough_reciprocal_f64(Modifiers /*m*/, Word a) { return as_upper_word(inverse(upper_word(a))); }
-
-Word rough_reciprocal_root_f64(Modifiers /*m*/, Word a) {
-  return as_upper_word(inverse_root(upper_word(a)));
-}
-
+/// One third-order step from the unit's estimate.
 Word refined_reciprocal_root(Modifiers m, Word a) {
-  return float_result(m, inverse_root(decode(a, f64)));
+  const Real value = decode(a, f64);
+  if (value.kind != Real::Kind::Finite || value.is_zero() || value.negative)
+    return encode(quotient({.significand = 1}, square_root(value)), f64);
+  if (a < f64.least_normal()) {
+    const Word scaled = refined_reciprocal_root(m, float_multiply(m, a, f64_bits(0x1p54)));
+    return float_multiply(m, scaled, f64_bits(0x1p27));
+  }
+  const Word estimate = of_upper_word<special::reciprocal_root, 2>(m, a);
+  const Word error = float_fma(m, a ^ f64.sign(), float_multiply(m, estimate, estimate), f64.one());
+  return float_fma(m, float_fma(m, error, f64_bits(0.375), f64_bits(0.5)),
+                   float_multiply(m, estimate, error), estimate);
 }
 
 }  // namespace
 
 std::span<const Rule> approximate_rules() {
   static constexpr auto rules = std::to_array<Rule>({
-      {"div", "approx ftz? f32", each<rough_quotient<rough_factors>>},
-      {"div", "-factors approx ftz? f32", each<rough_factors>},
-      {"div", "full ftz? f32", each<rough_quotient<full_factors>>},
-      {"div", "-factors full ftz? f32", each<full_factors>},
-      {"rcp", "-factors approx f32", each<reciprocal_factors>},
+      {"div", "approx ftz? f32", each<quotient_alone<rough_quotient>>},
+      {"div", "-factors approx ftz? f32", each<rough_quotient>},
+      {"div", "full ftz? f32", each<quotient_alone<full_quotient>>},
+      {"div", "-factors full ftz? f32", each<full_quotient>},
+      {"rcp", "-factors approx f32", each<scaled_reciprocal>},
       {"rcp", "approx ftz? f32", each_part<rough_reciprocal>},
       {"sqrt", "approx ftz? f32", each_part<rough_root<special::root, -12>>},
       {"rsqrt", "approx ftz? f32", each_part<rough_root<special::reciprocal_root, 12>>},
@@ -118,8 +128,8 @@ std::span<const Rule> approximate_rules() {
       {"ex2", "approx HALF", each_part<through_f32<special::exp2>>},
       {"ex2", "approx ftz BFLOAT", each_part<through_f32<special::exp2>>},
       {"tanh", "approx HALF|BFLOAT", each_part<through_f32<special::tanh>>},
-      {"rcp", "approx ftz f64", each<rough_reciprocal_f64>},
-      {"rsqrt", "approx ftz f64", each<rough_reciprocal_root_f64>},
+      {"rcp", "approx ftz f64", each<of_upper_word<special::reciprocal, 1>>},
+      {"rsqrt", "approx ftz f64", each<of_upper_word<special::reciprocal_root, 2>>},
       {"rsqrt", "approx f64", each<refined_reciprocal_root>},
   });
   return rules;

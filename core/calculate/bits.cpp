@@ -77,19 +77,22 @@ Word reverse_bits(Modifiers m, Word a) {
   return result;
 }
 
-/// A position or a length for `bfe` and `bfi`.
-int field_number(Word value) { return static_cast<int>(value & 0xff); }
+/// A position or a length for `bfe` and `bfi`. The 32-bit forms read only its lowest byte.
+int field_number(Modifiers m, Word value) {
+  return static_cast<int>(std::min<Word>(value & low_bits(m.type().bits == 32 ? 8 : 32), 64));
+}
 
 Word extract_field(Modifiers m, Word a, Word position, Word length) {
-  const int bits = std::min(field_number(length), 64);
+  const int bits = field_number(m, length);
   if (bits == 0) return 0;
   const Type field = m.type().is_signed() ? signed_type({}, bits) : unsigned_type({}, bits);
-  return field.extended(shift_right(m, a, field_number(position)));
+  return field.extended(shift_right(m, a, field_number(m, position)));
 }
 
 Word insert_field(Modifiers m, Word field, Word into, Word position, Word length) {
-  const Word mask = shift_left(m, low_bits(field_number(length)), field_number(position));
-  return (shift_left(m, field, field_number(position)) & mask) | (into & ~mask & m.type().mask);
+  const int start = field_number(m, position);
+  const Word mask = shift_left(m, low_bits(field_number(m, length)), start);
+  return (shift_left(m, field, start) & mask) | (into & ~mask & m.type().mask);
 }
 
 Word extend_field(Modifiers m, Word a, Word length) {

@@ -47,7 +47,7 @@ using Combiner = std::uint64_t (*)(std::uint64_t old, std::uint64_t b, std::uint
 struct FragmentPiece {
   std::array<std::uint8_t, warp_size> line{};
   std::array<std::uint8_t, warp_size> byte{};
-  int bytes = 0;  ///< 1, 2, 4 or 8.
+  int bytes = 0;  ///< 1 to 16.
   /// Where the bytes go, counted through the fragment's registers laid end to end. A load may put
   /// them in several places.
   std::vector<int> places;
@@ -61,6 +61,7 @@ struct FragmentLayout {
   /// The pieces fill each register with a tile as memory holds it. A load ends, and a store starts,
   /// with `transposed_tile` on each register.
   bool transposed = false;
+  bool by_ldmatrix = false;  ///< The machine code reads it from shared memory with `ldmatrix`.
   std::vector<FragmentPiece> pieces;
 };
 
@@ -71,7 +72,8 @@ struct FragmentLayout {
     const ptx::Instruction& instruction);
 
 /// Fuses a multiplication into the additions that use it wherever `ptxas` does, since that changes
-/// the last bit of a result. It keeps the number and the order of the instructions.
+/// the last bit of a result. It keeps the number and the order of the instructions, and may add
+/// registers.
 void contract(ptx::Function& function);
 
 }  // namespace gridlens::calculate

@@ -27,6 +27,17 @@ Word atomic_extreme(Modifiers m, Word old, Word b, Word /*c*/) {
 
 Word atomic_float_add(Modifiers m, Word old, Word b, Word /*c*/) { return float_add(m, old, b); }
 
+/// In shared memory it is a loop around an addition whose second source is the old value.
+Word atomic_shared_f64_add(Modifiers m, Word old, Word b, Word /*c*/) {
+  return float_add(m, b, old);
+}
+
+/// The adder in the L2 cache passes a signalling NaN on as it is.
+Word atomic_global_f64_add(Modifiers m, Word old, Word b, Word /*c*/) {
+  if (f64.is_nan(b)) return b;
+  return f64.is_nan(old) ? old : float_add(m, old, b);
+}
+
 template <AtomicStep Step, std::size_t TypeNumber, Mode Flags>
 Word combine(Word old, Word b, Word c) {
   const Modifiers m{Mode{TypeNumber} << Modifiers::types_at | Flags};
@@ -70,7 +81,8 @@ constexpr auto atomic_rules = std::to_array<AtomicRule>({
     {"max u64", combiner<atomic_extreme, type_number("u64"), largest>},
     {"add f32", combiner<atomic_float_add, type_number("f32"), Modifiers::of(Flag::Ftz)>,
      combiner<atomic_float_add, type_number("f32")>},
-    {"add f64", combiner<atomic_float_add, type_number("f64")>},
+    {"add f64", combiner<atomic_global_f64_add, type_number("f64")>,
+     combiner<atomic_shared_f64_add, type_number("f64")>},
     {"add noftz f16", combiner<atomic_float_add, type_number("f16")>},
     {"add noftz f16x2", combiner<atomic_float_add, type_number("f16x2")>},
     {"add noftz bf16", combiner<atomic_float_add, type_number("bf16")>},

@@ -16,10 +16,13 @@ Word pack_integers_over(Modifiers m, Word a, Word b, Word c) {
 
 Word pack_integers(Modifiers m, Word a, Word b) { return pack_integers_over(m, a, b, 0); }
 
-/// In a conversion, `.ftz` touches only what is f32.
+/// `.ftz` touches only what is f32, and does nothing on the way to f16. It also drops the payload
+/// of a NaN.
 Real converted_source(Modifiers m, Word bits) {
   const Format from = m.type(1).format;
-  const Real value = decode(m.has(Flag::Ftz) && from == f32 ? from.flushed(bits) : bits, from);
+  if (m.has(Flag::Ftz) && from == f32 && m.type(0).format != f16)
+    bits = from.is_nan(bits) ? from.nan() : from.flushed(bits);
+  const Real value = decode(bits, from);
   return m.has(Flag::Whole) ? whole(value, m.rounding()) : value;
 }
 
@@ -62,9 +65,10 @@ constexpr int tf32_shift = f32.fraction_bits - tf32.fraction_bits;
 
 Word to_tf32(Modifiers m, Word a) { return float_to_float(m, a) << tf32_shift; }
 
-/// This is done in integers, which cuts a NaN's payload short.
+/// This is done in integers. It cuts a NaN's payload short, and `.satfinite` takes one off it.
 Word to_tf32_away(Modifiers m, Word a) {
-  return f32.is_nan(a) ? as_u32(a) >> tf32_shift << tf32_shift : to_tf32(m, a);
+  if (!f32.is_nan(a)) return to_tf32(m, a);
+  return ((as_u32(a) >> tf32_shift) - m.bit(Flag::SatFinite)) << tf32_shift;
 }
 
 Word pack_floats(Modifiers m, Word high, Word low) {

@@ -52,7 +52,13 @@ Word float_result(Modifiers m, const Real& value) {
   if (value.negative && (m.has(Flag::Sat) || m.has(Flag::Relu))) return 0;
   const Word bits = encode(value, format, m.rounding());
   Word size = format.magnitude(bits);
-  if (m.has(Flag::Ftz) && format != f64) size = format.flushed(size);
+  if (m.has(Flag::Ftz) && format != f64 && size <= format.least_normal()) {
+    // A result is too small if it would be with no limit to its exponent, which its double shows.
+    Real doubled = value;
+    ++doubled.exponent;
+    if (format.magnitude(encode(doubled, format, m.rounding())) < 2 * format.least_normal())
+      size = 0;
+  }
   if (m.has(Flag::Sat)) size = std::min(size, format.one());
   if (m.has(Flag::SatFinite)) size = std::min(size, format.largest());
   return (bits & format.sign()) | size;
@@ -68,8 +74,10 @@ Word float_multiply(Modifiers m, Word a, Word b) {
 }
 
 Word float_fma(Modifiers m, Word a, Word b, Word c) {
-  const Real left =
-      negated_if(m.has(Flag::NegateProduct), product(float_source(m, b), float_source(m, a)));
+  // Of f64 NaNs it gives that of `b`, else of `c`, else of `a`.
+  const Real factor = float_source(m, b);
+  if (factor.is_nan()) return float_result(m, factor);
+  const Real left = negated_if(m.has(Flag::NegateProduct), product(float_source(m, a), factor));
   const Real right = negated_if(m.has(Flag::NegateAddend), float_source(m, c));
   return float_result(m, sum(right, left, m.rounding()));
 }
@@ -105,6 +113,8 @@ std::span<const Rule> float_rules() {
       {"mul", "ROUND? f64", each_part<float_multiply>},
       {"mul", "rn? ftz? sat? HALF", each_part<float_multiply>},
       {"mul", "rn? BFLOAT", each_part<float_multiply>},
+      {"mul", "-factors ftz? FLOAT|f16x2|bf16x2",
+       each<and_factors<OverParts<float_multiply>::run>>},
       {"fma|mad", "ROUND ftz? sat? -ab? -c? f32|f32x2", each_part<float_fma>},
       {"fma|mad", "ROUND -ab? -c? f64", each_part<float_fma>},
       {"fma", "rn ftz? sat|relu? -ab? -c? HALF", each_part<float_fma>},

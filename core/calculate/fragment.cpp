@@ -101,7 +101,10 @@ std::optional<FragmentLayout> find_fragment_layout(const ptx::Instruction& instr
                         .element_bits = type.bits,
                         .default_stride = crosswise ? fragment.lines : fragment.length,
                         .transposed = crosswise && type.bits == 16};
-  const int count = crosswise && !layout.transposed ? 1 : std::min(fragment.run, 64 / type.bits);
+  layout.by_ldmatrix = role != MatrixRole::C && type.bits <= 16 &&
+                       (!crosswise || layout.transposed) &&
+                       (instruction.has("shared") || instruction.has("shared::cta"));
+  const int count = crosswise && !layout.transposed ? 1 : fragment.run;
   const int bytes = fragment.registers() * layout.register_bytes;
   for (int element = 0; element < fragment.elements(); element += count) {
     FragmentPiece piece = piece_of(fragment, element, count, column_major, layout.transposed);

@@ -2,10 +2,11 @@
 #include <cfenv>
 #include <cmath>
 
+#include "core/calculate/floats.h"
 #include "core/calculate/rule.h"
 
-// The commonest f32 instructions on the host's own floating-point unit. Each is one IEEE operation,
-// so the compiler has nothing to contract.
+// The commonest float instructions on the host's own floating-point unit. Each is one IEEE
+// operation, so the compiler has nothing to contract.
 
 namespace gridlens::calculate {
 namespace {
@@ -36,6 +37,33 @@ Word host_fma(Modifiers m, Word a, Word b, Word c) {
 
 Word host_from_s32(Modifiers /*m*/, Word a) {
   return gpu_bits(static_cast<float>(static_cast<std::int32_t>(a)));
+}
+
+/// `.ftz` needs the exact result only where the rounded one is the least normal number.
+template <auto Host, auto Soft, class... Sources>
+Word host_flushed(Modifiers m, Sources... sources) {
+  const Word result = Host(m, f32.flushed(sources)...);
+  return f32.magnitude(result) == f32.least_normal() ? Soft(m, sources...) : f32.flushed(result);
+}
+
+double as_double(Word bits) { return std::bit_cast<double>(bits); }
+
+double double_add(Modifiers m, Word a, Word b) {
+  return as_double(a) + as_double(b ^ m.bit(Flag::Subtract) << 63);
+}
+
+double double_multiply(Modifiers /*m*/, Word a, Word b) { return as_double(a) * as_double(b); }
+
+double double_fma(Modifiers m, Word a, Word b, Word c) {
+  return std::fma(as_double(a ^ m.bit(Flag::NegateProduct) << 63), as_double(b),
+                  as_double(c ^ m.bit(Flag::NegateAddend) << 63));
+}
+
+/// The host has its own way to choose among NaNs.
+template <auto Host, auto Soft, class... Sources>
+Word host_double(Modifiers m, Sources... sources) {
+  const double result = Host(m, sources...);
+  return std::isnan(result) ? Soft(m, sources...) : std::bit_cast<Word>(result);
 }
 
 /// A library may have changed this thread's rounding, or made it flush subnormal numbers.
@@ -76,7 +104,15 @@ std::span<const Rule> host_float_rules() {
   static constexpr auto rules = std::to_array<Rule>({
       {"add|sub", "rn? f32", on_host<host_add>},
       {"mul", "rn? f32", on_host<host_multiply>},
+      {"mul", "-factors f32", on_host<and_factors<host_multiply>>},
       {"fma|mad", "rn -ab? -c? f32", on_host<host_fma>},
+      {"add|sub", "rn? ftz f32", on_host<host_flushed<host_add, float_add, Word, Word>>},
+      {"mul", "rn? ftz f32", on_host<host_flushed<host_multiply, float_multiply, Word, Word>>},
+      {"fma|mad", "rn ftz -ab? -c? f32",
+       on_host<host_flushed<host_fma, float_fma, Word, Word, Word>>},
+      {"add|sub", "rn? f64", on_host<host_double<double_add, float_add, Word, Word>>},
+      {"mul", "rn? f64", on_host<host_double<double_multiply, float_multiply, Word, Word>>},
+      {"fma|mad", "rn -ab? -c? f64", on_host<host_double<double_fma, float_fma, Word, Word, Word>>},
       {"div", "rn f32", on_host<host_divide>},
       {"sqrt", "rn f32", on_host<host_root>},
       {"cvt", "rn f32 s32", on_host<host_from_s32>},

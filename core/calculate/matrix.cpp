@@ -233,7 +233,7 @@ std::optional<Calculation> find_matrix_calculation(const ptx::Instruction& instr
     }
     return Calculation{.run = rule.run, .mode = m.mode, .collective = true};
   }
-  return std::nullopt;
+  return instruction.opcode == "mma" ? find_quad_pair_product(instruction) : std::nullopt;
 }
 
 }  // namespace gridlens::calculate

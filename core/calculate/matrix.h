@@ -13,4 +13,8 @@ namespace gridlens::calculate {
 [[nodiscard]] std::optional<Calculation> find_matrix_calculation(
     const ptx::Instruction& instruction);
 
+/// For `mma.m8n8k4` on f16, which is unlike the other shapes.
+[[nodiscard]] std::optional<Calculation> find_quad_pair_product(
+    const ptx::Instruction& instruction);
+
 }  // namespace gridlens::calculate

@@ -39,8 +39,8 @@ enum class Flag : std::uint8_t {
 };
 
 // Only `contract` writes these three modifiers, since no PTX text can spell them.
-/// A product gives its two factors, for an `fma` to multiply.
-inline constexpr std::string_view factors_only = "-factors";
+/// A product has two more results: its factors, for an `fma` to multiply.
+inline constexpr std::string_view with_factors = "-factors";
 inline constexpr std::string_view negated_product = "-ab";
 inline constexpr std::string_view negated_addend = "-c";
 

@@ -3,16 +3,7 @@
 namespace gridlens::calculate {
 namespace {
 
-using Quad = std::array<Word, 4>;
-
-Word move_one(Modifiers m, Word a) { return m.type().extended(a); }
-Pair move_two(Modifiers m, Word a, Word b) { return {move_one(m, a), move_one(m, b)}; }
-
-Pair pass_factors(Modifiers /*m*/, Word a, Word b) { return {a, b}; }
-
-Quad move_four(Modifiers m, Word a, Word b, Word c, Word d) {
-  return {move_one(m, a), move_one(m, b), move_one(m, c), move_one(m, d)};
-}
+Word move_value(Modifiers m, Word a) { return m.type().extended(a); }
 
 Word join_halves(int bits, Word low, Word high) {
   return (low & low_bits(bits / 2)) | (high & low_bits(bits / 2)) << (bits / 2);
@@ -48,14 +39,11 @@ Word select_by_sign(Modifiers m, Word a, Word b, Word c) {
 
 std::span<const Rule> move_rules() {
   static constexpr auto rules = std::to_array<Rule>({
-      {"mov", "BITS|INTEGER|f32|f64|pred", vectorised<move_one>},
-      {"mov", "v2 BITS|INTEGER|f32|f64", each<move_two>},
-      {"mov", "v4 BITS|INTEGER|f32|f64", each<move_four>},
+      {"mov", "BITS|INTEGER|f32|f64|pred", vectorised<move_value>},
       {"mov", "BITS", each<pack_two>},
       {"mov", "b32|b64", each<pack_four>},
       {"mov", "BITS", each<unpack<2>>},
       {"mov", "b32|b64", each<unpack<4>>},
-      {"mul", "-factors ftz? FLOAT|f16x2|bf16x2", vectorised<pass_factors>},
       {"selp", "BITS|INTEGER|f32|f64", vectorised<select>},
       {"slct", "BITS|INTEGER|f32|f64 s32", each<select_by_sign>},
       {"slct", "ftz? BITS|INTEGER|f32|f64 f32", each<select_by_sign>},

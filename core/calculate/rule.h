@@ -42,6 +42,7 @@ struct Rule {
 [[nodiscard]] std::span<const Rule> host_float_rules();
 
 using Pair = std::array<Word, 2>;
+using Triple = std::array<Word, 3>;
 
 template <auto Operation>
 struct OverLanes;
@@ -114,6 +115,12 @@ struct OverParts<Operation> {
 /// Applies the operation to both halves of a pair such as `f16x2`, or to a single float.
 template <auto Operation>
 inline constexpr Loop each_part = each<&OverParts<Operation>::run>;
+
+/// What a product gives once `contract` has marked it `with_factors`.
+template <auto Multiply>
+Triple and_factors(Modifiers modifiers, Word a, Word b) {
+  return {Multiply(modifiers, a, b), a, b};
+}
 
 /// 1 or 0.
 [[nodiscard]] constexpr Word truth(bool condition) { return condition ? 1 : 0; }

@@ -75,6 +75,11 @@ Word encode(const Real& value, Format format, Rounding rounding) {
   return sign | (overflows ? beyond : format.largest());
 }
 
+Word truncated(const Real& value, Format format) {
+  const bool overflows = value.exponent + width_of(value.significand) > format.bias() + 1;
+  return encode(value, format, overflows ? Rounding::NearestEven : Rounding::TowardZero);
+}
+
 Real sum(Real a, Real b, Rounding rounding) {
   if (a.is_nan() || b.is_nan()) return a.is_nan() ? a : b;
   if (a.is_infinite()) return b.is_infinite() && a.negative != b.negative ? invalid : a;

@@ -79,6 +79,9 @@ inline constexpr Real invalid{Real::Kind::Nan, true};
 [[nodiscard]] Word encode(const Real& value, Format format,
                           Rounding rounding = Rounding::NearestEven);
 
+/// Rounded toward zero, except that it overflows to infinity.
+[[nodiscard]] Word truncated(const Real& value, Format format);
+
 // Of several NaNs these give the first.
 
 /// The rounding decides only the sign of a sum that is exactly zero.

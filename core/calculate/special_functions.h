@@ -2,8 +2,8 @@
 
 #include "core/calculate/soft_float.h"
 
-// The GPU's special function unit. Each function takes and gives the bits of an f32, and takes a
-// subnormal number for zero.
+// The GPU's special function unit, bit for bit. Each function takes and gives the bits of an f32.
+// All but `tanh` take a subnormal number for zero, and give zero in place of one.
 
 namespace gridlens::calculate::special {
 

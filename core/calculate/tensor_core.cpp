@@ -49,10 +49,9 @@ Word fused_dot_product(std::span<const Real> a, std::span<const Real> b, Format 
 
   const Real result{Real::Kind::Finite, total < 0, unit,
                     static_cast<Word>(total < 0 ? -total : total)};
-  if (sums == f16) return encode(result, sums);
-  // It rounds toward zero, yet overflows to infinity.
-  const bool overflows = !result.is_zero() && unit + width_of(result.significand) > sums.bias() + 1;
-  return encode(result, sums, overflows ? Rounding::NearestEven : Rounding::TowardZero);
+  const Word bits = sums == f16 ? encode(result, sums) : truncated(result, sums);
+  // It never gives -0.
+  return bits == sums.sign() ? 0 : bits;
 }
 
 }  // namespace gridlens::calculate

@@ -35,7 +35,10 @@ Signed video_part(Modifiers m, VideoStep step, int parts, int index, Word a, Wor
   const int first = m.type(2).bits == 0 ? 0 : 1;
   const Signed result = step(m, static_cast<Signed>(narrowed(first).part(a, index)),
                              static_cast<Signed>(narrowed(first + 1).part(b, index)));
-  return m.has(Flag::Sat) ? static_cast<Signed>(clamped(narrowed(0), result)) : result;
+  if (!m.has(Flag::Sat)) return result;
+  // The machine code for a whole u32 has no upper limit.
+  if (parts == 1 && !m.type().is_signed()) return std::max<Signed>(result, 0);
+  return static_cast<Signed>(clamped(narrowed(0), result));
 }
 
 Word video_word(Modifiers m, VideoStep step, int parts, Word a, Word b, Word c) {
@@ -63,7 +66,7 @@ Word plain_video(Modifiers m, Word a, Word b) {
 
 std::span<const Rule> video_rules() {
   constexpr std::string_view plain = "INT32 INT32 INT32 sat?";
-  constexpr std::string_view adding = "INT32 INT32 INT32 sat? add";
+  constexpr std::string_view adding = "INT32 INT32 INT32 add";
   constexpr std::string_view packed = "INT32 INT32 INT32 sat|add?";
   static constexpr auto rules = std::to_array<Rule>({
       {"vadd", plain, each<plain_video<video_add>>},

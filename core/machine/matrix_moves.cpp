@@ -72,6 +72,10 @@ void move_fragment(Step& step) {
     Word& word = registers.at(byte / layout.register_bytes)[lane];
     return std::as_writable_bytes(std::span(&word, 1))[byte % layout.register_bytes];
   };
+  const auto transpose = [&] {
+    std::ranges::transform(registers, registers.begin(), calculate::transposed_tile);
+  };
+  if (layout.transposed && !loads) transpose();
   for (const calculate::FragmentPiece& piece : layout.pieces) {
     Transfer transfer(step, 0, op.memory.action, piece.bytes);
     for (const unsigned lane : LanesOf(step.lanes)) {
@@ -89,6 +93,7 @@ void move_fragment(Step& step) {
       }
     }
   }
+  if (layout.transposed && loads) transpose();
   for (std::size_t i = 0; i < op.results.size(); ++i)
     blend(step.result(i), registers[i], step.lanes);
 }
@@ -114,6 +119,7 @@ void decode_wmma(Decoder& decoder) {
   }
   op.fragment = std::make_shared<calculate::FragmentLayout>(*layout);
   op.memory = loads ? MemoryUse{} : MemoryUse{Action::Write, Flow::GlobalStore, Flow::SharedStore};
+  if (layout->by_ldmatrix) op.memory.in_shared = Flow::SharedMatrix;
   op.memory.item_bytes = std::max(layout->element_bits / 8, 1);
   decoder.need_whole_warp(move_fragment);
 }
