@@ -53,8 +53,8 @@ class CellWatcher {
     mine_.strong = step.op->memory.strong ? 1 : 0;
   }
 
-  [[nodiscard]] Count first_cell(Count offset) const { return offset >> cell_bits_; }
-  [[nodiscard]] Count bytes_in(Count cells) const { return cells << cell_bits_; }
+  [[nodiscard]] Count cell_at(Count offset) const { return offset >> cell_bits_; }
+
   [[nodiscard]] Count cells() const { return transfer_.access.width >> cell_bits_; }
 
   void check(unsigned lane, Stamp& last_write, Readers* readers, bool changes) {
@@ -108,22 +108,29 @@ class CellWatcher {
   Fault fault_;
 };
 
-/// A read takes its cell's taint, and a write leaves its own there.
+/// A write leaves each item's taint in its cells. An item that is read is tainted only if all its
+/// cells are, since copying a struct reads its padding too.
 void follow_taint(const Step& step, Transfer& transfer, SharedArray& array, unsigned lane,
-                  Count cell, Count byte) {
-  Word& own = transfer.taints[byte / 4][lane];
-  if (transfer.action == Action::Write) {
-    if (array.taints.empty() && own != 0) array.taints.resize(array.cells.size());
-    if (!array.taints.empty()) array.taints[cell] = own;
-    return;
+                  Count offset, const CellWatcher& watcher) {
+  const Count item_bytes = step.op->memory.item_bytes;
+  for (Count byte = 0; byte < transfer.access.width; byte += item_bytes) {
+    Word& own = transfer.taints.at(byte / item_bytes)[lane];
+    const Count first = watcher.cell_at(offset + byte);
+    const Count end = watcher.cell_at(offset + byte + item_bytes - 1) + 1;
+    if (transfer.action == Action::Write) {
+      if (array.taints.empty() && own != 0) array.taints.resize(array.cells.size());
+      if (!array.taints.empty()) std::fill(&array.taints[first], &array.taints[end], own);
+      continue;
+    }
+    Word taint = taint_for(step, lane, transfer.address(lane) + byte);
+    for (Count cell = first; cell < end && taint != 0; ++cell) {
+      if (array.cells[cell].write.time != 0) taint = array.taints.empty() ? 0 : array.taints[cell];
+    }
+    if (taint == 0) continue;
+    if (!std::exchange(transfer.tainted, true)) transfer.taints = {};
+    own = taint;
+    step.block.tainted = true;
   }
-  Word taint = array.taints.empty() ? 0 : array.taints[cell];
-  if (array.cells[cell].write.time == 0)
-    taint = taint_for(step, lane, transfer.address(lane) + byte);
-  if (taint == 0) return;
-  if (!std::exchange(transfer.tainted, true)) transfer.taints = {};
-  own = taint;
-  step.block.tainted = true;
 }
 
 /// An array that is only read needs no pages, and its readers no record.
@@ -177,13 +184,12 @@ void access_shared(const Step& step, Transfer& transfer, const Array& array, Mas
   for (const unsigned lane : LanesOf(lanes)) {
     const Count offset = transfer.offset(lane, array);
     const bool changes = move_lane(step, transfer, lane, &memory.bytes[offset], true);
-    const Count first = watcher.first_cell(offset);
-    for (Count index = first; index < first + watcher.cells(); ++index) {
-      SharedArray::Cell& cell = memory.cells[index];
-      if (step.block.tainted || (cell.write.time == 0 && transfer.action != Action::Write))
-        follow_taint(step, transfer, memory, lane, index, watcher.bytes_in(index - first));
-      watcher.check(lane, cell.write, &cell.readers, changes);
-    }
+    const auto cells = std::span(memory.cells).subspan(watcher.cell_at(offset), watcher.cells());
+    const auto unwritten = [](const SharedArray::Cell& cell) { return cell.write.time == 0; };
+    if (step.block.tainted ||
+        (transfer.action != Action::Write && std::ranges::any_of(cells, unwritten)))
+      follow_taint(step, transfer, memory, lane, offset, watcher);
+    for (SharedArray::Cell& cell : cells) watcher.check(lane, cell.write, &cell.readers, changes);
   }
   watcher.report();
 }
@@ -208,7 +214,7 @@ void access_global(const Step& step, Transfer& transfer, const Array& array, Mas
       storage.pages.add_readers(page);
     const Count within = offset % GlobalArray::page_bytes;
     const bool changes = move_lane(step, transfer, lane, &page.bytes[within], false);
-    const Count first = watcher.first_cell(within);
+    const Count first = watcher.cell_at(within);
     for (Count cell = first; cell < first + watcher.cells(); ++cell) {
       Readers* readers = page.readers.empty() ? nullptr : &page.readers[cell];
       if (!device.watch.ordered && watcher.contested(page.writes[cell], readers)) throw Restart();

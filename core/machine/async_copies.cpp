@@ -134,6 +134,7 @@ void decode_warp_copy(Decoder& decoder) {
   if (given.kind == ptx::Operand::Kind::Register &&
       decoder.function().register_bits[given.value] == 1)
     decoder.add_source(size);
+  op.memory.in_global = Flow::GlobalLoad;
   op.execute = start_copy;
 }
 

@@ -36,7 +36,7 @@ void unpack(const Step& step, const Transfer& transfer) {
       step.set_each(item, [&](unsigned lane) { return extended(&transfer.bytes[lane][at], use); });
     }
     if (transfer.tainted)
-      blend(taints_of(step, step.op->results[item]), transfer.taints[at / 4], step.lanes);
+      blend(taints_of(step, step.op->results[item]), transfer.taints[item], step.lanes);
   }
 }
 
@@ -72,7 +72,7 @@ void store(Step& step) {
         std::memcpy(&transfer.bytes[lane][at], &values[lane], use.item_bytes);
     }
     if (step.block.tainted && step.op->sources[item] >= 0)
-      transfer.taints[at / 4] = taints_of(step, step.op->sources[item]);
+      transfer.taints[item] = taints_of(step, step.op->sources[item]);
   }
   perform(step, transfer);
 }
@@ -106,7 +106,7 @@ void decode_access(Decoder& decoder, Action action, std::size_t address) {
     use.item_bytes /= 2;
     use.items *= 2;
   }
-  require(use.item_bytes > 0 && width_of(use) <= Count{widest_access});
+  require(use.item_bytes > 0 && use.items <= max_items && width_of(use) <= Count{widest_access});
   decoder.add_place(address, modifiers.take_space());
 }
 

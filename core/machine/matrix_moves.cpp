@@ -13,9 +13,14 @@ namespace {
 constexpr unsigned tile_side = 8;
 constexpr Count tile_row_bytes = 16;
 
+MemoryUse matrix_use(bool loads, unsigned item_bytes) {
+  return loads ? MemoryUse{Action::Read, Flow::GlobalLoad, Flow::SharedLoad, item_bytes}
+               : MemoryUse{Action::Write, Flow::GlobalStore, Flow::SharedStore, item_bytes};
+}
+
 void report_unwritten(const Step& step, const Transfer& transfer) {
-  for (Count word = 0; transfer.tainted && word * 4 < transfer.access.width; ++word)
-    report_taints(step, transfer.taints[word], transfer.lanes);
+  if (!transfer.tainted) return;
+  for (const Lanes& taints : transfer.taints) report_taints(step, taints, transfer.lanes);
 }
 
 /// Eight lanes give the rows of each 8 x 8 tile, and each lane holds two neighbours of a row or, if
@@ -54,9 +59,7 @@ void decode_tile_move(Decoder& decoder) {
   const std::size_t tiles = 1U << modifiers.need_one({"x1", "x2", "x4"});
   require((loads ? decoder.add_results(0) : decoder.add_sources(1)) == tiles);
   decoder.add_place(loads ? 1 : 0, modifiers.take_space());
-  op.memory = {.action = loads ? Action::Read : Action::Write,
-               .in_shared = Flow::SharedMatrix,
-               .item_bytes = 2};
+  op.memory = matrix_use(loads, 2);
   decoder.need_whole_warp(move_tiles);
 }
 
@@ -118,9 +121,7 @@ void decode_wmma(Decoder& decoder) {
     op.sources.push_back(decoder.constant(layout->default_stride));
   }
   op.fragment = std::make_shared<calculate::FragmentLayout>(*layout);
-  op.memory = loads ? MemoryUse{} : MemoryUse{Action::Write, Flow::GlobalStore, Flow::SharedStore};
-  if (layout->by_ldmatrix) op.memory.in_shared = Flow::SharedMatrix;
-  op.memory.item_bytes = std::max(layout->element_bits / 8, 1);
+  op.memory = matrix_use(loads, std::max(layout->element_bits / 8, 1));
   decoder.need_whole_warp(move_fragment);
 }
 

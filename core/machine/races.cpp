@@ -41,7 +41,9 @@ Stamp RaceCheck::write(Stamp mine, Stamp& last_write, Readers* readers, bool cha
   for (const Stamp& reader : *readers) {
     if (conflicts(reader, mine)) rival = reader;
   }
-  if (concurrent && earlier.strong != 0) remember(earlier, *readers);
+  // Atomics do not race with each other, but a later one may with the write that this one hides.
+  if (earlier.strong != 0 ? concurrent : mine.strong != 0 && !ordering_.settled(earlier))
+    remember(earlier, *readers);
   return rival;
 }
 

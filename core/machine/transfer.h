@@ -6,6 +6,7 @@
 namespace gridlens::machine {
 
 inline constexpr std::size_t widest_access = 32;
+inline constexpr std::size_t max_items = 8;
 
 /// One request of a warp to memory, with its data.
 struct Transfer {
@@ -27,9 +28,9 @@ struct Transfer {
   Count alignment;  ///< The width, but for a copy that is cut short.
   /// What each lane writes, or has read. For an update, the operand and then the old value.
   std::array<Bytes, lane_count> bytes;
-  /// Of each four bytes, as a warp's. A write has them only in a tainted block, and a read only if
-  /// `tainted` is set.
-  std::array<Lanes, widest_access / 4> taints;
+  /// Of each item of a vector, as a warp's. A write has them only in a tainted block, and a read
+  /// only if `tainted` is set.
+  std::array<Lanes, max_items> taints;
   bool tainted = false;
 };
 
