@@ -58,6 +58,8 @@ Result<CompiledLaunch> compile_launch(const Document& document, const Gpu& gpu, 
     }
   }
   adopt_parameters(plan, entry.parameters);
+  // The types of PTX are only guessed from its accesses.
+  if (!binary->files.empty()) warn_of_other_types(plan, entry.parameters);
   return CompiledLaunch{std::move(plan), std::move(binary)};
 }
 

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <set>
 
 #include <fmt/format.h>
 
@@ -50,8 +51,25 @@ constexpr auto judged_flows = std::to_array<std::pair<Flow, const char*>>({
     {Flow::SharedMatrix, "matrix access"},
 });
 
+/// A `wmma` load or store reads each sector in several pieces, which only looks like waste.
+std::set<SourceLine> fragment_lines(const TraceJob& job) {
+  std::vector<int> in_ptx;
+  for (const ptx::Function& function : job.module->functions) {
+    for (const ptx::Instruction& instruction : function.body) {
+      if (instruction.opcode == "wmma") in_ptx.push_back(instruction.line);
+    }
+  }
+  std::set<SourceLine> lines;
+  for (const auto& [line, source] :
+       in_ptx.empty() ? std::map<int, SourceLine>{} : source_lines(job)) {
+    if (std::ranges::binary_search(in_ptx, line)) lines.insert(source);
+  }
+  return lines;
+}
+
 void judge_traffic(const TrafficRule& rule, const TraceJob& job, const Trace& trace,
                    Findings& findings) {
+  const std::set<SourceLine> excused = rule.shared ? std::set<SourceLine>{} : fragment_lines(job);
   double total = 0;
   for (const auto& [flow, name] : judged_flows)
     total += is_shared(flow) == rule.shared ? real(trace.counters[flow].cost) : 0;
@@ -60,24 +78,27 @@ void judge_traffic(const TrafficRule& rule, const TraceJob& job, const Trace& tr
   for (const auto& [source, counters] : trace.lines) {
     std::vector<std::string> costs;
     double wasted = 0;
+    bool doubled = false;
     for (const auto& [flow, name] : judged_flows) {
       const Traffic& traffic = counters[flow];
       if (is_shared(flow) != rule.shared || !rule.wasteful(traffic)) continue;
       wasted += real(traffic.cost - traffic.ideal);
+      doubled = doubled || traffic.cost / 2 >= traffic.ideal;
       costs.push_back(fmt::format("a {} takes {} {} where {} would do", name,
                                   rounded(ratio(traffic.cost, traffic.requests)), rule.unit,
                                   rounded(ratio(traffic.ideal, traffic.requests))));
     }
-    if (costs.empty() || wasted < notable_traffic_waste * total) continue;
+    if (costs.empty() || excused.contains(source) || wasted < notable_traffic_waste * total)
+      continue;
     all_wasted += wasted;
     found.push_back(
-        {rule.code, Severity::Note, rule.title,
+        {rule.code, doubled ? Severity::Warning : Severity::Note, rule.title,
          fmt::format("On {}, {}, which wastes {} of the launch's {}. {}", line_phrase(job, source),
                      listed(costs, "and"), percent(wasted / total), rule.unit, rule.way_out)});
     add_line(found.back(), job, source);
   }
   for (Finding& finding : found) {
-    if (all_wasted >= real_traffic_waste * total) finding.severity = Severity::Warning;
+    if (all_wasted < real_traffic_waste * total) finding.severity = Severity::Note;
     findings.push_back(std::move(finding));
   }
 }
@@ -95,7 +116,7 @@ void judge_divergence(const TraceJob& job, const Trace& trace, Findings& finding
   std::vector<LineCounters> thin;
   double wasted = 0;
   for (const LineCounters& line : trace.lines) {
-    if (active(line) > lanes / 2 || line.source.line == 0) continue;
+    if (active(line) > lanes * 2 / 3 || line.source.line == 0) continue;
     thin.push_back(line);
     wasted += waste(line);
   }

@@ -174,10 +174,13 @@ Finding merged_finding(const std::vector<FaultCase>& cases) {
   const FaultRule& rule = rule_for(first.fault);
   const FaultWords words = rule.words(first);
   Finding finding{rule.code, rule.severity, rule.title, words.cause};
+  std::vector told{first.array};
   for (const FaultCase& each : cases) {
     finding.count += each.fault.count;
-    if (&each != &first && each.array != first.array)
-      finding.message += " " + rule_for(each.fault).words(each).cause;
+    if (std::ranges::count(told, each.array) > 0) continue;
+    told.push_back(each.array);
+    finding.message +=
+        " " + replaced(rule_for(each.fault).words(each).cause, first.who() + " ", "It also ");
   }
   if (finding.count > 1)
     finding.message += fmt::format(" That happens {}.", counted(finding.count, "time"));

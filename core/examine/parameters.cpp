@@ -122,7 +122,6 @@ void adopt_parameter(Plan& plan, PlannedArgument& argument, const Parameter& par
     buffer.name = parameter.name;
     buffer.named = true;
   }
-  warn_of_other_numbers(plan, buffer, parameter);
 }
 
 }  // namespace
@@ -149,6 +148,13 @@ Result<> fit_arguments(std::span<PlannedArgument> arguments, std::string_view ke
 void adopt_parameters(Plan& plan, std::span<const Parameter> parameters) {
   for (std::size_t i = 0; i < parameters.size(); ++i)
     adopt_parameter(plan, plan.arguments.at(i), parameters[i]);
+}
+
+void warn_of_other_types(Plan& plan, std::span<const Parameter> parameters) {
+  for (std::size_t i = 0; i < parameters.size(); ++i) {
+    if (const auto buffer = plan.arguments.at(i).buffer())
+      warn_of_other_numbers(plan, plan.buffers[*buffer], parameters[i]);
+  }
   std::ranges::stable_sort(plan.findings, {}, &Finding::severity);
 }
 

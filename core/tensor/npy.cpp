@@ -62,7 +62,8 @@ Result<> read_npy_type(const std::string& path, std::string_view entry, NpyHeade
   header.raw = code.starts_with('V') || code == "f1";
   if (header.raw) code.front() = 'u';
   const auto type = find_element_type((code == "b1" ? "|" : "<") + code);
-  if (!type)
+  // Type codes tell letter case apart, so "U4" is text.
+  if (!type || code != lowered(code))
     return npy_problem(path,
                        fmt::format("holds items of type {}, which are no numbers that a GPU has",
                                    in_quotes(descr)));
