@@ -4,6 +4,7 @@
 
 #include "core/findings/rules.h"
 #include "core/launch/grid.h"
+#include "core/plan/grid_plan.h"
 
 namespace gridlens {
 namespace {
@@ -11,7 +12,10 @@ namespace {
 /// The first element in row-major order that no thread takes.
 Count first_uncovered(const Plan& plan) {
   const Mapping& mapping = *plan.mapping;
-  if (plan.work.kind != MappingKind::Tiled) return mapping.covered_elements();
+  if (plan.work.kind != MappingKind::Tiled) {
+    const auto axes = short_axes(plan);
+    return axes ? axes->front().first_gap() : mapping.covered_elements();
+  }
   const Region reached = mapping.reach(0).front();
   const Stack& stack = mapping.stack();
   if (reached.right < stack.cols) return reached.right;
@@ -77,17 +81,23 @@ void local_does_not_divide(const Plan& plan, Findings& findings) {
       dividing_local(range.global, suggested_block(limits.max_threads_per_block), limits.max_block),
       range.rank);
   const bool allowed = plan.inputs.non_uniform;
-  findings.push_back({"local_does_not_divide",
-                      allowed ? Severity::Note : Severity::Error,
-                      "The local size does not divide",
-                      fmt::format("{}. {}", listed(remainders, "and"),
-                                  allowed ? "The last work-groups are smaller, which takes OpenCL "
-                                            "2.0 and a device that supports it."
-                                          : "OpenCL 1.2 and SYCL refuse that; from OpenCL 2.0 the "
-                                            "last work-group may be smaller."),
-                      {{"Round up to " + global, {{"global", global}, {"local", local}}},
-                       {"Use a local size of " + dividing,
-                        {{"global", range_text(range.global, range.rank)}, {"local", dividing}}}}});
+  const bool leaves_gaps = allowed && plan.mapping && !short_axes(plan);
+  const Severity if_allowed = leaves_gaps ? Severity::Warning : Severity::Note;
+  findings.push_back(
+      {"local_does_not_divide",
+       allowed ? if_allowed : Severity::Error,
+       "The local size does not divide",
+       fmt::format("{}. {}{}", listed(remainders, "and"),
+                   allowed ? "The last work-groups are smaller, which takes OpenCL "
+                             "2.0 and a device that supports it."
+                           : "OpenCL 1.2 and SYCL refuse that; from OpenCL 2.0 the "
+                             "last work-group may be smaller.",
+                   leaves_gaps ? " This mapping counts on full groups, and so do the figures here: "
+                                 "what the missing work-items would take is left undone."
+                               : ""),
+       {{"Round up to " + global, {{"global", global}, {"local", local}}},
+        {"Use a local size of " + dividing,
+         {{"global", range_text(range.global, range.rank)}, {"local", dividing}}}}});
 }
 
 std::string why_not_tileable(const Plan& plan, Tile block) {

@@ -76,11 +76,15 @@ Figure idle_figure(const Plan& plan) {
             {plan.own_kernel
                  ? "The kernel declares no mapping, so no formula says which threads are idle."
                  : "Idle threads need a shape and a mapping."}};
+  const Count missing = plan.grid.volume() * plan.usage.threads - plan.total_threads;
   return {"Idle threads",
           percent(ratio(*idle, plan.total_threads)),
           fmt::format("{} of {}", grouped(*idle), grouped(plan.total_threads)),
-          {fmt::format("threads = {} × {} = {}", counted(plan.grid.volume(), "block"),
-                       grouped(plan.usage.threads), grouped(plan.total_threads)),
+          {fmt::format(
+               "threads = {} × {}{} = {}", counted(plan.grid.volume(), "block"),
+               grouped(plan.usage.threads),
+               missing == 0 ? "" : fmt::format(" − {} beyond the global size", grouped(missing)),
+               grouped(plan.total_threads)),
            fmt::format("idle = {} − {} with an element = {}", grouped(plan.total_threads),
                        grouped(plan.total_threads - *idle), grouped(*idle))}};
 }

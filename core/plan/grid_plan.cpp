@@ -94,6 +94,13 @@ Result<> cover_tensor(Plan& plan) {
   }
   plan.total_threads = threads.saturated();
   if (has_work && plan.total_threads > 0) plan.mapping = make_mapping(plan);
+  if (const auto axes = short_axes(plan)) {
+    plan.total_threads =
+        Dim3{(*axes)[0].work_items, (*axes)[1].work_items, (*axes)[2].work_items}.volume();
+    if (plan.mapping)
+      plan.mapping = std::make_shared<ShortGroupMapping>(plan.mapping, *axes,
+                                                         plan.work.kind == MappingKind::Tiled);
+  }
   return {};
 }
 
@@ -102,6 +109,21 @@ Result<> cover_tensor(Plan& plan) {
 bool types_a_grid(const Plan& plan) {
   return plan.typed_range ||
          (given(plan.inputs.grid) && lowered(trimmed(plan.inputs.grid)) != "auto");
+}
+
+std::optional<std::array<ShortAxis, 3>> short_axes(const Plan& plan) {
+  const auto& range = plan.typed_range;
+  if (!plan.inputs.non_uniform || plan.own_kernel || !range || plan.grid.volume() == 0 ||
+      range->divides())
+    return {};
+  const BlockWork& work = plan.work;
+  const Dim3 global = range->global;
+  if (work.kind == MappingKind::Tiled && !plan.folded)
+    return std::array<ShortAxis, 3>{
+        {{work.across(), global.x}, {work.down(), global.y}, {{work.block.z}, global.z}}};
+  if (work.kind == MappingKind::Flat && global.rank() == 1 && work.block.rank() == 1)
+    return std::array<ShortAxis, 3>{{{work.deal(work.block.x, work.items, work.vector), global.x}}};
+  return {};
 }
 
 Count largest_index(const Plan& plan) {

@@ -90,9 +90,9 @@ std::optional<Slot> an_idle_thread(const Plan& plan) {
   // whenever the grid covers the tensor.
   const Cell last = mapping.cell_of_element(mapping.elements() - 1);
   const Slot final_thread{mapping.blocks() - 1, plan.usage.threads - 1};
-  for (const auto& slot :
-       {mapping.slot_at({last.plane, last.row, last.col + 1}),
-        mapping.slot_at({last.plane, last.row + 1, 0}), std::optional(final_thread)}) {
+  for (const auto& slot : {mapping.slot_at({last.plane, last.row, last.col + 1}),
+                           mapping.slot_at({last.plane, last.row + 1, 0}),
+                           mapping.slot_at(mapping.cell_of(final_thread))}) {
     if (slot && !mapping.element_of({slot->block, slot->thread})) return slot;
   }
   return {};

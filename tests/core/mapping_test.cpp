@@ -171,6 +171,52 @@ class MappingTest : public QObject {
     VERIFY_CONTAINS(message_of(find_target(plan, "block 47, 0")), "(46, 125)");
     QVERIFY(!plan.mapping->element_of(must(must(find_target(plan, "idle")).slot)));
   }
+
+  static void a_smaller_last_work_group_has_only_its_own_work_items() {
+    const Settings range{{"global", "1000"}, {"local", "256"}, {"non-uniform", "true"}};
+    const auto plan_for = [&](const char* shape) {
+      return must(plan_with({range[0], range[1], range[2], {"shape", shape}}));
+    };
+    QCOMPARE(must(plan_for("1000").idle_threads()), 0);
+    QVERIFY(!codes_of(plan_for("1000").findings).contains("needs_guard"));
+    VERIFY_CONTAINS(plan_for("1010").findings.at(0).message.c_str(),
+                    "10 of 1,010 elements untouched, from [1000] on");
+
+    QVERIFY(rc::check([] {
+      const bool tiled = any_count(0, 1) == 0;
+      const auto extent = [&](Count most) {
+        return tiled ? Dim3{any_count(1, most), any_count(1, 5), any_count(1, 3)}
+                     : Dim3{any_count(1, 4 * most)};
+      };
+      const Dim3 global = extent(30);
+      const Dim3 local = extent(8);
+      const Plan plan = must(plan_with(
+          {{"shape", joined(Axes{any_count(1, 3), any_count(1, 6), any_count(1, 30)}, " x ")},
+           {"mapping", tiled ? "tiled" : "flat"},
+           {"global", joined(global.axes(), " x ")},
+           {"local", joined(local.axes(), " x ")},
+           {"non-uniform", "true"},
+           {"items", std::to_string(any_count(1, 3))},
+           {"wide", flag_text(any_count(0, 1) == 0)},
+           {"blocked", flag_text(any_count(0, 1) == 0)}}));
+      const Mapping& mapping = *plan.mapping;
+      Count covered = 0;
+      Count busy = 0;
+      for_each_slot(mapping, [&](const Slot& slot) {
+        const Dim3 group = plan.grid.index_of(slot.block);
+        const Dim3 item = local.index_of(slot.thread);
+        const bool exists = global.holds(
+            {group.x * local.x + item.x, group.y * local.y + item.y, group.z * local.z + item.z});
+        const Cell cell = mapping.cell_of(slot);
+        RC_ASSERT(mapping.slot_at(cell).has_value() == exists);
+        RC_ASSERT(inside(mapping.reach(cell.plane), cell) == exists);
+        covered += exists && mapping.element_of(slot) ? 1 : 0;
+        busy += exists && mapping.element_of(slot) && slot.item == 0 ? 1 : 0;
+      });
+      RC_ASSERT(mapping.covered_elements() == covered);
+      RC_ASSERT(plan.idle_threads() == global.volume() - busy);
+    }));
+  }
 };
 
 ADD_SUITE(MappingTest);
