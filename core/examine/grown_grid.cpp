@@ -33,8 +33,8 @@ class GridAxis {
   Result<> grow(Count limit) {
     Count length = job_.grid.*axis_;
     Count step = 1;
-    ASSIGN_OR_RETURN(const bool adapts, length < limit ? adapts_to(length) : true);
-    for (bool rising = true; !adapts && step > 0; step = rising ? 2 * step : step / 2) {
+    ASSIGN_OR_RETURN(const bool stays, length < limit ? must_stay(length) : true);
+    for (bool rising = true; !stays && step > 0; step = rising ? 2 * step : step / 2) {
       ASSIGN_OR_RETURN(const bool useful,
                        length + step <= limit ? last_block_adds(length + step) : false);
       if (useful) length += step;
@@ -52,9 +52,10 @@ class GridAxis {
     return trace_one_block(job_, index, stop_);
   }
 
-  /// Whether the first block gives up work when there is one more.
-  Result<bool> adapts_to(Count length) {
+  /// Whether the first block gives up work when there is one more, or does not get to its end.
+  Result<bool> must_stay(Count length) {
     ASSIGN_OR_RETURN(const Trace before, block_of(length, 0));
+    if (before.aborted) return true;
     ASSIGN_OR_RETURN(const Trace after, block_of(length + 1, 0));
     return touches_more(before, after);
   }

@@ -1,4 +1,5 @@
 #include "core/document/built_in.h"
+#include "core/document/paths.h"
 #include "core/hardware/catalogue.h"
 #include "tests/support/suite.h"
 
@@ -47,6 +48,28 @@ class DocumentTest : public QObject {
     QVERIFY(file.view.selection.has_value());
     QCOMPARE(must(file.runs.at(0).measurement.verified), true);
     VERIFY_CONTAINS(must(file.document.kernel).source.c_str(), "__global__ void transpose");
+  }
+
+  static void a_kernel_of_version_1_keeps_its_default_mapping() {
+    const auto mapping_for = [](const std::string& block) {
+      const std::string text = R"({"kernel": {}, "launches": [{"block": "BLOCK"}]})";
+      return must(parse_document(replaced(text, "BLOCK", block))).document.launches.at(0).mapping;
+    };
+    QCOMPARE(mapping_for("256, 1"), "flat");
+    QCOMPARE(mapping_for("32, 8"), "tiled");
+  }
+
+  static void a_file_of_version_2_opens_whole() {
+    const std::string path = TEST_DATA "/version-2.gridlens";
+    const Document document =
+        opened_from(must(parse_saved_file(contents_of(path.c_str()).toStdString())), path).document;
+    const Plan plan = must(make_plan(document, must(gpu_for(document))));
+    QVERIFY(plan.own_kernel);
+    QCOMPARE(plan.grid.axes(), (Dim3{3, 3, 1}.axes()));
+    QCOMPARE(plan.buffers.at(1).tensor.lengths(), (Axes{50, 36}));
+    QVERIFY(contents_of(must(document.kernel).path.c_str()).toStdString() ==
+            must(document.kernel).source);
+    QCOMPARE(must(document.kernel).options, std::vector<std::string>{"--maxrregcount=64"});
   }
 
   static void a_file_written_by_hand_may_use_numbers_and_lists() {
