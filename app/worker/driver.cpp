@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 
 namespace gridlens::worker {
 namespace {
@@ -9,7 +10,7 @@ namespace {
 Library find_driver() {
   if (auto library = Library::load({"libcuda.so.1"})) return *library;
   throw std::runtime_error(
-      "No NVIDIA driver was found (libcuda.so.1). Run needs an NVIDIA GPU with its driver; "
+      "No NVIDIA driver was found (libcuda.so.1). Timing needs an NVIDIA GPU with its driver; "
       "everything else works without one.");
 }
 
@@ -30,6 +31,29 @@ std::string Driver::describe(int status) const {
 
 Driver::Handle Driver::own(void* handle, const char* destroyer) const {
   return {handle, [library = library_, destroyer](void* owned) { library.call(destroyer, owned); }};
+}
+
+Driver::Handle Driver::load(const std::string& image) const {
+  std::array<char, 2048> log{};
+  std::array options{jit_error_log, jit_error_log_bytes};
+  std::array values{static_cast<void*>(log.data()), std::bit_cast<void*>(log.size() - 1)};
+  void* module = nullptr;
+  const int status =
+      library_.call("cuModuleLoadDataEx", &module, image.c_str(),
+                    static_cast<unsigned>(options.size()), options.data(), values.data());
+  if (status != 0)
+    throw std::runtime_error("The driver cannot load the kernel: " + describe(status) + ". " +
+                             log.data());
+  return own(module, "cuModuleUnload");
+}
+
+std::pair<void*, std::size_t> Driver::variable(const Handle& module,
+                                               const std::string& symbol) const {
+  void* address = nullptr;
+  std::size_t bytes = 0;
+  if (library_.call("cuModuleGetGlobal_v2", &address, &bytes, module.get(), symbol.c_str()) != 0)
+    return {};
+  return {address, bytes};
 }
 
 void Driver::synchronize() const {

@@ -29,6 +29,11 @@ class Driver {
   }
 
   [[nodiscard]] Handle own(void* handle, const char* destroyer) const;
+  /// Takes a cubin or PTX text.
+  [[nodiscard]] Handle load(const std::string& image) const;
+  /// Its address and size; 0 bytes if the module has no such variable.
+  [[nodiscard]] std::pair<void*, std::size_t> variable(const Handle& module,
+                                                       const std::string& symbol) const;
   /// Waits for all work, and throws `KernelFault` if any of it failed.
   void synchronize() const;
   /// The driver's version and each device's attributes.

@@ -33,6 +33,8 @@ enum class DeviceAttribute : std::uint8_t {
 
 inline constexpr int function_max_dynamic_shared = 8;
 inline constexpr int function_carveout = 9;
+inline constexpr int jit_error_log = 5;
+inline constexpr int jit_error_log_bytes = 6;
 inline constexpr int status_no_device = 100;
 
 using DevicePointer = unsigned long long;

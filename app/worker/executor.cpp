@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "app/worker/printed.h"
 #include "core/gpu/protocol.h"
 
 namespace gridlens::worker {
@@ -24,7 +25,8 @@ Json Executor::serve(const Json& request) {
       {"open", &Executor::open},         {"load", &Executor::load},
       {"allocate", &Executor::allocate}, {"read", &Executor::read},
       {"launch", &Executor::launch},     {"time", &Executor::time},
-      {"release", &Executor::release}};
+      {"write", &Executor::write},       {"copy", &Executor::copy},
+      {"variable", &Executor::variable}, {"release", &Executor::release}};
   const auto operation = operations.find(text_at(request, "op"));
   if (operation == operations.end()) throw std::runtime_error("The worker has no such operation.");
   return (this->*operation->second)(request);
@@ -43,9 +45,7 @@ Json Executor::open(const Json& request) {
 }
 
 Json Executor::load(const Json& request) {
-  void* module = nullptr;
-  driver_.call("cuModuleLoadData", &module, from_hex(text_at(request, "cubin")).data());
-  modules_[text_at(request, "module")] = driver_.own(module, "cuModuleUnload");
+  modules_[text_at(request, "module")] = driver_.load(from_hex(text_at(request, "cubin")));
   return Json::object();
 }
 
@@ -70,11 +70,46 @@ Json Executor::allocate(const Json& request) {
   return Json::object();
 }
 
+Json Executor::variable(const Json& request) {
+  const Driver::Handle& module = modules_.at(text_at(request, "module"));
+  const auto [address, bytes] = driver_.variable(module, text_at(request, "symbol"));
+  // The module owns this memory, so the handle keeps the module alive.
+  if (bytes > 0) buffers_[text_at(request, "buffer")] = Driver::Handle(module, address);
+  return {{"bytes", bytes}};
+}
+
+DevicePointer Executor::place(const Json& object) const {
+  return address_of(buffers_.at(text_at(object, "buffer"))) +
+         object.at("offset").get<DevicePointer>();
+}
+
 Json Executor::read(const Json& request) {
   std::string bytes(request.at("bytes").get<std::size_t>(), '\0');
-  driver_.call("cuMemcpyDtoH_v2", bytes.data(), address_of(buffers_.at(text_at(request, "buffer"))),
-               bytes.size());
+  driver_.call("cuMemcpyDtoH_v2", bytes.data(), place(request), bytes.size());
   return {{"bytes", to_hex(bytes)}};
+}
+
+Json Executor::write(const Json& request) {
+  const std::string bytes = from_hex(text_at(request, "bytes"));
+  driver_.call("cuMemcpyHtoD_v2", place(request), bytes.data(), bytes.size());
+  return Json::object();
+}
+
+Json Executor::copy(const Json& request) {
+  driver_.call("cuMemcpyDtoD_v2", address_of(buffers_.at(text_at(request, "to"))),
+               address_of(buffers_.at(text_at(request, "from"))),
+               request.at("bytes").get<std::size_t>());
+  return Json::object();
+}
+
+std::string Executor::argument_bytes(const Json& argument) const {
+  std::string bytes = from_hex(text_at(argument, "bytes"));
+  for (const Json& pointer : argument.at("pointers")) {
+    const auto address = std::bit_cast<std::array<char, sizeof(DevicePointer)>>(place(pointer));
+    bytes.replace(pointer.at("at").get<std::size_t>(), address.size(), address.data(),
+                  address.size());
+  }
+  return bytes;
 }
 
 std::vector<Executor::Call> Executor::prepare(const Json& calls) const {
@@ -91,16 +126,8 @@ std::vector<Executor::Call> Executor::prepare(const Json& calls) const {
     if (const int carveout = json.value("carveout", -1); carveout >= 0) {
       driver_.call("cuFuncSetAttribute", call.function, function_carveout, carveout);
     }
-    for (const Json& argument : json.at("arguments")) {
-      if (argument.contains("bytes")) {
-        call.arguments.push_back(from_hex(text_at(argument, "bytes")));
-        continue;
-      }
-      const DevicePointer address = address_of(buffers_.at(text_at(argument, "buffer"))) +
-                                    argument.at("offset").get<DevicePointer>();
-      const auto bytes = std::bit_cast<std::array<char, sizeof address>>(address);
-      call.arguments.emplace_back(bytes.begin(), bytes.end());
-    }
+    for (const Json& argument : json.at("arguments"))
+      call.arguments.push_back(argument_bytes(argument));
     prepared.push_back(std::move(call));
   }
   return prepared;
@@ -121,7 +148,7 @@ Json Executor::launch(const Json& request) {
   std::vector<Call> calls = prepare(request.at("calls"));
   enqueue(calls);
   driver_.synchronize();
-  return Json::object();
+  return {{"printed", take_printed()}};
 }
 
 Json Executor::time(const Json& request) {
@@ -132,6 +159,7 @@ Json Executor::time(const Json& request) {
   const Driver::Handle end = event();
   std::vector<double> microseconds(request.at("samples").get<std::size_t>());
   for (double& sample : microseconds) {
+    for (const Json& restored : request.at("restore")) copy(restored);
     // The flush empties L2, and keeps the GPU busy while the launch is being queued.
     driver_.call("cuMemsetD8Async", address_of(flush), static_cast<unsigned char>(0), flush_bytes,
                  default_stream);
@@ -139,6 +167,7 @@ Json Executor::time(const Json& request) {
     enqueue(calls);
     driver_.call("cuEventRecord", end.get(), default_stream);
     driver_.synchronize();
+    std::ignore = take_printed();
     float milliseconds = 0;
     driver_.call("cuEventElapsedTime", &milliseconds, start.get(), end.get());
     sample = 1e3 * milliseconds;

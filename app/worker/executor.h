@@ -25,13 +25,18 @@ class Executor {
   Json open(const Json& request);
   Json load(const Json& request);
   Json allocate(const Json& request);
+  Json variable(const Json& request);
   Json read(const Json& request);
+  Json write(const Json& request);
+  Json copy(const Json& request);
   Json launch(const Json& request);
   Json time(const Json& request);
   Json release(const Json& request);
 
   [[nodiscard]] Driver::Handle device_memory(std::size_t bytes) const;
   [[nodiscard]] Driver::Handle event() const;
+  [[nodiscard]] DevicePointer place(const Json& object) const;
+  [[nodiscard]] std::string argument_bytes(const Json& argument) const;
   [[nodiscard]] std::vector<Call> prepare(const Json& calls) const;
   void enqueue(std::vector<Call>& calls) const;
 

@@ -1,3 +1,4 @@
+#include <cstdio>
 #include <iostream>
 #include <string_view>
 #include <thread>
@@ -7,12 +8,15 @@
 
 #include "app/worker/executor.h"
 #include "app/worker/nvrtc.h"
+#include "app/worker/printed.h"
 #include "core/gpu/protocol.h"
 
 namespace gridlens::worker {
 namespace {
 
-void send(const Json& message) { std::cout << json_text(message) << '\n' << std::flush; }
+void send(int client, const Json& message) {
+  if (dprintf(client, "%s\n", json_text(message).c_str()) < 0) _exit(0);
+}
 
 /// Ends the process when the client goes away, even while a kernel holds the main thread.
 void exit_when_input_closes() {
@@ -36,16 +40,17 @@ Json answer(Service& service, const std::string& line) try {
 }
 
 template <class Service>
-int serve() try {
+int serve(int client) try {
   Service service;
   Json greeting{{greeting_key, protocol_version}};
   greeting.update(service.greeting());
-  send(greeting);
+  send(client, greeting);
   exit_when_input_closes();
-  for (std::string line; std::getline(std::cin, line);) send(answer(service, line));
+  std::ios::sync_with_stdio(false);  // Otherwise megabytes of data are read a character at a time.
+  for (std::string line; std::getline(std::cin, line);) send(client, answer(service, line));
   return 0;
 } catch (const std::exception& error) {
-  send({{greeting_key, protocol_version}, {"error", error.what()}});
+  send(client, {{greeting_key, protocol_version}, {"error", error.what()}});
   return 3;
 }
 
@@ -55,8 +60,8 @@ int serve() try {
 int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape): only if memory runs out.
   using namespace gridlens::worker;
   const std::string_view option = argc == 2 ? argv[1] : "";
-  if (argc == 1) return serve<Executor>();
-  if (option == "--compile") return serve<Nvrtc>();
+  if (argc == 1) return serve<Executor>(divert_standard_output());
+  if (option == "--compile") return serve<Nvrtc>(STDOUT_FILENO);
   (option == "--help" ? std::cout : std::cerr)
       << "gridlens starts this program to run kernels or, with --compile, to compile them.\n"
          "It reads and writes lines of JSON.\n";

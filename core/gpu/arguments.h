@@ -1,26 +1,28 @@
 #pragma once
 
-#include <string>
-#include <vector>
+#include <array>
+#include <bit>
+#include <functional>
+#include <span>
 
 #include "core/base/json.h"
-#include "core/plan/plan.h"
+#include "core/trace/job.h"
 
 namespace gridlens {
 
-/// A kernel argument that is passed by value.
-[[nodiscard]] Json bytes_argument(const void* bytes, std::size_t size);
+/// A kernel argument in the worker's terms, passed by value.
+[[nodiscard]] Json bytes_argument(std::string_view bytes);
 
 template <class T>
 [[nodiscard]] Json value_argument(const T& value) {
-  return bytes_argument(&value, sizeof value);
+  const auto bytes = std::bit_cast<std::array<char, sizeof value>>(value);
+  return bytes_argument({bytes.data(), bytes.size()});
 }
 
-/// The name that the reference kernel's copy of a written buffer has on the device.
-[[nodiscard]] std::string expected_name(const std::string& buffer);
+[[nodiscard]] Json pointer_argument(const std::string& buffer);
 
-/// Evaluates a launch's arguments for the worker. Each is a buffer's name, `layout(NAME)` for its
-/// lengths and strides, or `TYPE=FORMULA` for a scalar.
-[[nodiscard]] Result<Json> kernel_arguments(const Plan& plan, bool for_reference);
+/// `name_of` says what a buffer is called on the device.
+[[nodiscard]] Json kernel_arguments(std::span<const TraceArgument> arguments,
+                                    const std::function<std::string(std::size_t)>& name_of);
 
 }  // namespace gridlens

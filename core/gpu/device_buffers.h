@@ -8,35 +8,44 @@
 
 namespace gridlens {
 
-/// A kernel call in the worker's terms, with a launch that loops over any amount of work.
-[[nodiscard]] Json looping_call(const Gpu& gpu, const std::string& module,
-                                const std::string& symbol, Json arguments);
+[[nodiscard]] Count allocated_bytes(const PlannedBuffer& buffer);
 
-/// A plan's buffers on the GPU, with a second copy of each written one for the reference. They are
-/// filled and compared where they live, and freed with this object.
+/// The elements in which two buffers differ.
+struct Difference {
+  Count wrong = 0;
+  Count first = 0;  ///< Counted from the start of the allocation.
+};
+
+/// Named memory on the GPU. It is filled and compared where it lives, and freed with this object,
+/// as are the worker's modules.
 class DeviceBuffers {
  public:
-  DeviceBuffers(Worker& worker, Compiler& compiler, const Plan& plan, std::stop_token stop)
-      : worker_(worker), compiler_(compiler), plan_(plan), stop_(std::move(stop)) {}
+  DeviceBuffers(Worker& worker, Compiler& compiler, Gpu gpu, std::stop_token stop)
+      : worker_(worker), compiler_(compiler), gpu_(std::move(gpu)), stop_(std::move(stop)) {}
   DeviceBuffers(const DeviceBuffers&) = delete;
   DeviceBuffers& operator=(const DeviceBuffers&) = delete;
   ~DeviceBuffers();
 
-  [[nodiscard]] Result<> create(const std::vector<Buffer>& inputs, bool with_expected,
-                                Count free_bytes);
+  /// Each of these makes the buffer `name`, in place of any that had that name.
+  [[nodiscard]] Result<> create(const std::string& name, const PlannedBuffer& buffer);
+  [[nodiscard]] Result<> upload(const std::string& name, const Contents& contents, Count bytes);
+  [[nodiscard]] Result<> duplicate(const std::string& name, const std::string& of, Count bytes);
 
-  /// Says what differs between the written buffers and the reference's; empty if nothing does.
-  [[nodiscard]] Result<std::string> mismatch(bool exact);
+  [[nodiscard]] Result<> copy(const std::string& to, const std::string& from, Count bytes);
+  [[nodiscard]] Result<SharedContents> download(const std::string& name, Count bytes);
+
+  /// Both are laid out as `buffer`. Numbers agree by the same rule as in `compare_contents`.
+  [[nodiscard]] Result<Difference> compare(const std::string& actual, const std::string& expected,
+                                           const PlannedBuffer& buffer, double tolerance);
 
  private:
-  /// Calls an entry of `support.cu`, compiled for the buffer's type.
-  Result<> call_support(std::size_t entry, const PlannedBuffer& buffer, Json arguments);
-  Result<> fill(const std::string& name, const PlannedBuffer& buffer, const std::string& how,
-                Count seed);
+  Result<> allocate(const std::string& name, Count bytes, unsigned char byte = 0);
+  /// Calls an entry of `support.cu`, compiled for this type.
+  Result<> call_support(const std::string& entry, const ElementType& type, Json arguments);
 
   Worker& worker_;
   Compiler& compiler_;
-  const Plan& plan_;
+  Gpu gpu_;
   std::stop_token stop_;
 };
 

@@ -23,7 +23,8 @@ Gpu read_device(const Json& device) {
 }  // namespace
 
 Host::Host(const std::string& command)
-    : worker_(std::make_unique<Worker>(worker_arguments(command))) {}
+    : local_(trimmed(command).empty()),
+      worker_(std::make_unique<Worker>(worker_arguments(command))) {}
 
 Host::~Host() = default;
 

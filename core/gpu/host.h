@@ -31,11 +31,14 @@ class Host {
   /// Each GPU's own attributes override the tables. Any thread may ask.
   [[nodiscard]] Result<Attached> attached(const std::stop_token& stop);
 
+  [[nodiscard]] bool local() const { return local_; }
+
   /// Hold this lock for as long as the worker is in use.
   [[nodiscard]] std::unique_lock<std::recursive_mutex> lock() { return std::unique_lock(mutex_); }
   [[nodiscard]] Worker& worker() { return *worker_; }
 
  private:
+  bool local_;
   std::recursive_mutex mutex_;
   std::unique_ptr<Worker> worker_;
 };

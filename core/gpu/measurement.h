@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "core/math/checked.h"
 
@@ -32,5 +33,15 @@ struct Measurement {
   [[nodiscard]] double share_of_peak() const { return peak_gb_s > 0 ? gb_s() / peak_gb_s : 0; }
   friend bool operator==(const Measurement&, const Measurement&) = default;
 };
+
+/// Linear interpolation between order statistics. Needs at least one sample.
+[[nodiscard]] Timing timing_of(std::vector<double> samples);
+
+/// "verified", "wrong" or "not checked"
+[[nodiscard]] std::string verdict_text(const Measurement& measurement);
+/// "quartiles 12.3 µs to 12.6 µs, 200 samples"
+[[nodiscard]] std::string timing_text(const Timing& timing);
+/// "2,841 GB/s, 85% of peak"
+[[nodiscard]] std::string throughput_text(const Measurement& measurement);
 
 }  // namespace gridlens

@@ -18,7 +18,9 @@ struct RunOptions {
   };
 
   Device device = Device::Usual;
-  std::vector<std::string> keep;  ///< The buffers whose results are wanted, by name.
+  bool timed = true;  ///< Otherwise each kernel is launched just once.
+  /// The buffers whose results are wanted, as `find_buffer` takes them for the last launch.
+  std::vector<std::string> keep;
 };
 
 struct RunOutcome {
@@ -32,7 +34,7 @@ struct RunOutcome {
   std::string note;     ///< For a run on the CPU: why it ran there, and that it has no time.
   Findings traced;      ///< What the tracer found in such a run.
   std::string printed;  ///< By the kernel's `printf`.
-  std::map<std::string, SharedContents> kept;
+  std::map<std::size_t, SharedContents> kept;  ///< By their places among the plans' buffers.
 
   /// The failure, the tracer's, then those of every plan.
   [[nodiscard]] Findings findings() const;
@@ -47,15 +49,5 @@ using Progress = std::function<void(std::string_view)>;
                                               const std::stop_token& stop,
                                               const Progress& progress = {},
                                               const RunOptions& options = {});
-
-/// Linear interpolation between order statistics. Needs at least one sample.
-[[nodiscard]] Timing timing_of(std::vector<double> samples);
-
-/// "verified", "wrong" or "not checked"
-[[nodiscard]] std::string verdict_text(const Measurement& measurement);
-/// "quartiles 12.3 µs to 12.6 µs, 200 samples"
-[[nodiscard]] std::string timing_text(const Timing& timing);
-/// "2,841 GB/s, 85% of peak"
-[[nodiscard]] std::string throughput_text(const Measurement& measurement);
 
 }  // namespace gridlens

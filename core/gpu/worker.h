@@ -28,7 +28,7 @@ class Worker {
   [[nodiscard]] Result<Json> request(const Json& message, const std::stop_token& stop);
 
  private:
-  /// Skips lines that are not messages, such as a login banner or a kernel's `printf`.
+  /// Skips lines that are not messages, such as a login banner.
   Result<Json> receive(std::string input, const char* key, const std::stop_token& stop);
 
   std::vector<std::string> arguments_;

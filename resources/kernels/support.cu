@@ -9,14 +9,32 @@ __device__ unsigned long long mixed(unsigned long long x) {
   return x ^ (x >> 31);
 }
 
+__device__ unsigned random_bits(long long i, unsigned long long seed) {
+  return mixed(i + (seed + 1) * 0x9e3779b97f4a7c15ull) >> 32;
+}
+
+constexpr bool integral = Number(0.5) == Number(0);
+
 // Integers get 0 to 100. Floats get multiples of 1/128 between -1 and 1, whose sums are exact in
 // any order.
 __global__ void fill(Scalar* data, long long elements, unsigned long long seed) {
-  constexpr bool integral = Number(0.5) == Number(0);
   FOR_EACH(i, elements * components) {
-    const unsigned bits = mixed(i + (seed + 1) * 0x9e3779b97f4a7c15ull) >> 32;
+    const unsigned bits = random_bits(i, seed);
     data[i] = Scalar(integral ? Number(bits % 101) : Number((int(bits % 255) - 127) / 128.0f));
   }
+}
+
+__global__ void fill_below(Scalar* data, long long elements, unsigned long long seed,
+                           long long below) {
+  FOR_EACH(i, elements * components) data[i] = Scalar(random_bits(i, seed) % below);
+}
+
+__global__ void fill_iota(Scalar* data, long long elements) {
+  FOR_EACH(i, elements * components) data[i] = Scalar(i);
+}
+
+__global__ void fill_with(Element* data, long long elements, Element value) {
+  FOR_EACH(i, elements) data[i] = value;
 }
 
 struct Tally {
@@ -32,10 +50,11 @@ __device__ bool agree(const Element& actual, const Element& expected, double tol
   const Bytes b = reinterpret_cast<const Bytes&>(expected);
   bool same = true;
   for (unsigned i = 0; i < sizeof(Element); ++i) same = same && a.at[i] == b.at[i];
-  if (same || tolerance == 0) return same;
+  if (same || (integral && tolerance == 0)) return same;
   for (int c = 0; c < components; ++c) {
-    const double want = Value(expected).part[c];
-    if (!(fabs(Value(actual).part[c] - want) <= tolerance * fmax(1.0, fabs(want)))) return false;
+    const double got = double(actual.part[c]), want = double(expected.part[c]);
+    if (got == want || (isnan(got) && isnan(want))) continue;
+    if (isinf(want) || !(fabs(got - want) <= tolerance * fmax(1.0, fabs(want)))) return false;
   }
   return true;
 }

@@ -90,6 +90,8 @@ class CudaHeadersTest : public QObject {
     for (const auto& [ours, theirs] : attributes) QCOMPARE(static_cast<int>(ours), theirs);
     QCOMPARE(worker::function_max_dynamic_shared, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES);
     QCOMPARE(worker::function_carveout, CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT);
+    QCOMPARE(worker::jit_error_log, CU_JIT_ERROR_LOG_BUFFER);
+    QCOMPARE(worker::jit_error_log_bytes, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES);
     QCOMPARE(worker::status_no_device, CUDA_ERROR_NO_DEVICE);
 #else
     QSKIP("The CUDA headers are not installed.");

@@ -104,7 +104,7 @@ class WorkerTest : public QObject {
                     "killed by signal 9");
     VERIFY_CONTAINS(message_of(run_on(scripted_worker("cat", 11040))), "driver supports CUDA 11.4");
     VERIFY_CONTAINS(message_of(run_on(R"(echo '{"gridlens_worker": 7}'; cat)")), "protocol 7");
-    VERIFY_CONTAINS(message_of(run_on(R"(echo '{"gridlens_worker": 1}'; cat)")), "makes no sense");
+    VERIFY_CONTAINS(message_of(run_on(R"(echo '{"gridlens_worker": 2}'; cat)")), "makes no sense");
   }
 
   void a_tensor_larger_than_the_gpu_s_memory_gets_both_sizes() {

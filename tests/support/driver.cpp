@@ -7,6 +7,8 @@
 
 #include <fmt/format.h>
 
+#include "core/gpu/protocol.h"
+
 namespace gridlens::test {
 
 Driver::Driver(const std::string& worker_command) : window(worker_command) {
@@ -101,9 +103,9 @@ void answer_file_dialog(const QString& path) {
 
 std::string scripted_worker(const std::string& script, int driver_version) {
   return fmt::format(
-      R"(echo Welcome to the cluster; echo '{{"gridlens_worker": 1, "driver": {}, "devices": [{{"name": "NVIDIA H100 80GB HBM3",)"
+      R"(echo Welcome to the cluster; echo '{{"gridlens_worker": {}, "driver": {}, "devices": [{{"name": "NVIDIA H100 80GB HBM3",)"
       R"( "sm-count": 120, "architecture": {{"capability": 90}}}}]}}'; {})",
-      driver_version, script);
+      protocol_version, driver_version, script);
 }
 
 }  // namespace gridlens::test

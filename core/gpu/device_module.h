@@ -1,0 +1,36 @@
+#pragma once
+
+#include "core/gpu/device_buffers.h"
+
+namespace gridlens {
+
+/// A `__constant__` or `__device__` variable, which the worker treats as one more buffer.
+struct DeviceVariable {
+  const ptx::Variable* declared = nullptr;
+  std::string name;  ///< Among the worker's buffers.
+};
+
+/// Code that the worker has loaded.
+struct DeviceModule {
+  std::string name;
+  std::shared_ptr<const ptx::Module> code;
+  std::vector<DeviceVariable> variables;  ///< Without those that ptxas dropped.
+};
+
+/// What a launch's buffer is called in the worker.
+[[nodiscard]] std::string device_name(std::size_t buffer);
+
+[[nodiscard]] Result<DeviceModule> load_module(Worker& worker, const std::string& name,
+                                               const Binary& binary, const std::stop_token& stop);
+
+/// Each launch has a module of its own, so a variable is passed on by its name.
+[[nodiscard]] Result<> inherit_variables(DeviceBuffers& memory, const DeviceModule& module,
+                                         const DeviceModule& earlier);
+
+enum class Transfer : std::uint8_t { ToVariables, FromVariables };
+
+/// Copies between variables and the job's buffers that name them.
+[[nodiscard]] Result<> transfer_variables(DeviceBuffers& memory, const DeviceModule& module,
+                                          const TraceJob& job, Transfer transfer);
+
+}  // namespace gridlens
