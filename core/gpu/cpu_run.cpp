@@ -34,7 +34,7 @@ Result<> run_on_cpu(RunOutcome& outcome, const RunContext& context) {
       examine(document, context.gpu, last, context.compiler, {.blocks = TraceOptions::Blocks::All},
               context.stop, each_second(context)));
   outcome.plans.push_back(examination.plan);
-  Measurement measurement{.device = "cpu", .verified = examination.check.verified};
+  Measurement measurement{.device = cpu_device, .verified = examination.check.verified};
   for (const Finding& finding : examination.findings) {
     if (finding.code == "wrong_result" && measurement.mismatch.empty())
       measurement.mismatch = finding.message;
@@ -47,7 +47,8 @@ Result<> run_on_cpu(RunOutcome& outcome, const RunContext& context) {
   outcome.printed = examination.trace->printed;
   if (!examination.trace->complete()) return {};
   for (const std::string& name : context.options.keep) {
-    ASSIGN_OR_RETURN(const std::size_t buffer, find_buffer(examination.plan, name));
+    ASSIGN_OR_RETURN(const std::size_t buffer,
+                     in_field("save", find_buffer(examination.plan, name)));
     outcome.kept[buffer] = examination.trace->arrays.at(buffer).contents;
   }
   outcome.measurement = std::move(measurement);

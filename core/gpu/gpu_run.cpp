@@ -63,7 +63,7 @@ class GpuRun {
     context_.phase("Checking the result");
     for (const CompiledLaunch& launch : launches_) RETURN_IF_ERROR(run_and_check(launch));
     for (const std::string& name : context_.options.keep) {
-      ASSIGN_OR_RETURN(const std::size_t buffer, find_buffer(last_plan(), name));
+      ASSIGN_OR_RETURN(const std::size_t buffer, in_field("save", find_buffer(last_plan(), name)));
       ASSIGN_OR_RETURN(
           outcome_.kept[buffer],
           memory_.download(device_name(buffer), allocated_bytes(last_plan().buffers[buffer])));

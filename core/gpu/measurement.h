@@ -18,13 +18,15 @@ struct Timing {
   friend bool operator==(const Timing&, const Timing&) = default;
 };
 
-/// What a run on a GPU found.
+inline constexpr const char* cpu_device = "cpu";
+
+/// What a run found.
 struct Measurement {
   std::string device;
   double peak_gb_s = 0;          ///< 0 if not known.
   std::optional<bool> verified;  ///< None without a reference.
   std::string mismatch;          ///< What differs from the reference, in words.
-  std::optional<Timing> time;    ///< A wrong result gets none.
+  std::optional<Timing> time;    ///< A wrong result gets none, nor does the CPU.
   Count bytes_moved = 0;
 
   [[nodiscard]] double gb_s() const {

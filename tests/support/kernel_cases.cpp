@@ -55,7 +55,8 @@ QString KernelCase::options() const {
 std::vector<KernelCase> kernel_cases(const std::string& set) {
   const std::string folder = TEST_DATA "/kernels/" + set + "/";
   std::vector<KernelCase> cases;
-  for (const Json& keys : Json::parse(contents_of(QString::fromStdString(folder + "cases.json")).toStdString()))
+  for (const Json& keys :
+       Json::parse(contents_of(QString::fromStdString(folder + "cases.json")).toStdString()))
     cases.push_back({folder, keys});
   return cases;
 }
