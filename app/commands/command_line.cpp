@@ -157,6 +157,10 @@ void add_trace_options(CLI::App& command, Request& request) {
 void add_run_options(CLI::App& command, Request& request) {
   add_document_options(command, request);
   add_save_option(command, request);
+  command.add_flag("--cpu", request.cpu,
+                   "Run on the CPU, which checks the result and gives no time");
+  command.add_flag("--no-timing", request.no_timing,
+                   "Launch each kernel just once, as under a profiler");
 }
 
 void add_export_options(CLI::App& command, Request& request) {

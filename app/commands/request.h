@@ -41,6 +41,8 @@ struct Request {
   std::string max_memory;
   std::string threads;
   bool awkward = false;
+  bool cpu = false;
+  bool no_timing = false;
 
   std::string view;
   std::string output;

@@ -181,13 +181,14 @@ std::string trace_text(const Examination& examination) {
                                                   check.note));
 }
 
+std::string printed_text(const std::string& printed) {
+  if (printed.empty()) return {};
+  return fmt::format("\nThe kernel printed:\n{}{}", printed, printed.ends_with('\n') ? "" : "\n");
+}
+
 std::string lines_text(const Examination& examination) {
   if (!examination.trace) return {};
-  const std::string& printed = examination.trace->printed;
-  const std::string table = table_text(examination, *examination.trace);
-  if (printed.empty()) return table;
-  return fmt::format("{}\nThe kernel printed:\n{}{}", table, printed,
-                     printed.ends_with('\n') ? "" : "\n");
+  return table_text(examination, *examination.trace) + printed_text(examination.trace->printed);
 }
 
 std::string trials_text(const std::string& axes, std::span<const SizeTrial> trials) {

@@ -13,6 +13,7 @@ namespace gridlens::app {
 
 /// What was traced, the totals and the verdict.
 [[nodiscard]] std::string trace_text(const Examination& examination);
+[[nodiscard]] std::string printed_text(const std::string& printed);
 /// The table of source lines, and what the kernel printed.
 [[nodiscard]] std::string lines_text(const Examination& examination);
 [[nodiscard]] std::string trials_text(const std::string& axes, std::span<const SizeTrial> trials);

@@ -19,8 +19,8 @@ __global__ void swapped_extents(float* out, int rows, int cols) {
 
 __global__ void vector_past_end(const float4* in, float4* out, int n) {
   if (threadIdx.x * 4 >= n) return;
-  const float4 four = in[threadIdx.x];  // Faulty.
-  out[threadIdx.x] = four;
+  const float4 four = in[threadIdx.x];
+  out[threadIdx.x] = four;  // Faulty.
 }
 
 __global__ void bin_out_of_range(const int* values, int* bins) {
