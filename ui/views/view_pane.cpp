@@ -93,6 +93,10 @@ void ViewPane::refresh() {
       column->addWidget(page.fields);
     }
     column->addWidget(page.picture, 1);
+    if (page.body != nullptr) {
+      page.picture->hide();
+      column->addWidget(page.body, 1);
+    }
     stack_->addWidget(holder);
     picture = page.picture;
   }

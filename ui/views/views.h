@@ -16,6 +16,7 @@ struct Page {
   SceneView* picture;
   QWidget* controls = nullptr;  ///< They go beside the tabs.
   QWidget* fields = nullptr;    ///< They go between the tabs and the picture.
+  QWidget* body = nullptr;      ///< It stands in for the picture, which then only serves Export.
 };
 
 struct View {
