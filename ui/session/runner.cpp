@@ -4,8 +4,10 @@ namespace gridlens::ui {
 
 Runner::Runner(const std::string& worker_command) : host_(worker_command) { find_gpus(); }
 
-Runner::~Runner() {
-  // One job may be waiting for a lock that another holds, so all stop before any is waited for.
+// One job may be waiting for a lock that another holds, so all stop before any is waited for.
+Runner::~Runner() { halt(); }
+
+void Runner::halt() {
   for (Background* jobs : {&searches_, &compiles_, &runs_}) jobs->stop();
 }
 
@@ -71,9 +73,10 @@ void Runner::forget() {
 void Runner::finish(const Result<RunOutcome>& outcome) {
   phase_.clear();
   outcome_ = outcome;
-  if (const auto measurement = outcome ? outcome->measurement : std::nullopt)
+  if (const auto measurement = outcome && !outcome->on_cpu ? outcome->measurement : std::nullopt)
     emit measured({outcome->document, *measurement});
-  if (outcome && attached().empty()) find_gpus();  // A driver has appeared since the start.
+  if (outcome && !outcome->on_cpu && attached().empty())
+ find_gpus();  // A driver has appeared since the start.
   if (outcome && !compile_problem_.empty()) {
     job_.reset();  // So may a compiler have.
     emit facts_changed();

@@ -20,10 +20,14 @@ class Runner : public QObject {
   Runner& operator=(const Runner&) = delete;
   ~Runner() override;
 
+  /// Stops every job for good.
+  void halt();
+
   /// None while the search goes on.
   [[nodiscard]] const std::optional<Result<Attached>>& search() const { return search_; }
   [[nodiscard]] std::span<const Gpu> attached() const;
 
+  [[nodiscard]] Compiler& compiler() { return compiler_; }
   /// Asks for the resources of a job, unless it is the one last asked for.
   void compile(const std::optional<CompileJob>& job);
   [[nodiscard]] bool compiling() const { return compiling_; }

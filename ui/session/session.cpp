@@ -1,39 +1,64 @@
 #include "ui/session/session.h"
 
+#include <QScopedValueRollback>
+
 #include "core/hardware/catalogue.h"
+#include "ui/session/messages.h"
+#include "ui/session/own_kernel.h"
+#include "ui/session/stepping.h"
 
 namespace gridlens::ui {
+namespace {
 
+std::vector<Axes> buffer_lengths(const Plan& plan) {
+  std::vector<Axes> lengths;
+  lengths.reserve(plan.buffers.size());
+  for (const PlannedBuffer& buffer : plan.buffers) lengths.push_back(buffer.tensor.lengths());
+  return lengths;
+}
+
+bool differ_in_source_alone(Document before, const Document& after) {
+  if (!before.kernel || !after.kernel) return false;
+  before.kernel->source = after.kernel->source;
+  before.kernel->headers = after.kernel->headers;
+  return before == after;
+}
+
+}  // namespace
+
+/// Starting values arrive after the edit that called for them and belong to its step. So a step
+/// takes the document as it finds it when it is undone or redone.
 class Session::Change : public QUndoCommand {
  public:
   Change(Session& session, Document after, const QString& label, bool continues)
       : QUndoCommand(label),
         session_(session),
-        before_(session.document()),
-        after_(std::move(after)),
-        continues_(continues) {}
+        other_(std::move(after)),
+        continues_(continues),
+        source_alone_(differ_in_source_alone(session.document(), other_)) {}
 
-  void undo() override { set(before_); }
-  void redo() override { set(after_); }
+  void undo() override { exchange(); }
+  void redo() override { exchange(); }
+  [[nodiscard]] bool source_alone() const { return source_alone_; }
   [[nodiscard]] int id() const override { return 0; }
   bool mergeWith(const QUndoCommand* other) override {
     const auto& next = dynamic_cast<const Change&>(*other);
     if (!next.continues_) return false;
-    after_ = next.after_;
+    source_alone_ = source_alone_ && next.source_alone_;
     return true;
   }
 
  private:
-  void set(const Document& document) {
+  void exchange() {
     session_.end_gesture();
-    session_.file_.document = document;
+    std::swap(session_.file_.document, other_);
     session_.replan();
   }
 
   Session& session_;
-  Document before_;
-  Document after_;
+  Document other_;
   bool continues_;
+  bool source_alone_;
 };
 
 Session::Session(const std::string& worker_command) : runner_(worker_command) {
@@ -42,13 +67,34 @@ Session::Session(const std::string& worker_command) : runner_(worker_command) {
     file_.runs.push_back(run);
     history_.resetClean();
   });
+  connect(&tracer_, &Tracer::changed, this, &Session::replan);
+  connect(&tracer_, &Tracer::refitted, this, [this](const Document& document) {
+    file_.document = document;
+    replan();
+  });
   replan();
 }
 
+// The tracer's jobs may be waiting for the compiler that the runner's hold.
+Session::~Session() { runner_.halt(); }
+
+bool Session::launch_edited() const {
+  if (history_.cleanIndex() < 0) return true;
+  const int last = std::max(history_.index(), history_.cleanIndex());
+  for (int i = std::min(history_.index(), history_.cleanIndex()); i < last; ++i) {
+    if (!dynamic_cast<const Change&>(*history_.command(i)).source_alone()) return true;
+  }
+  return false;
+}
+
 void Session::edit(const Settings& settings, const QString& label) {
-  Document next = edited(document(), settings, view().focus);
-  if (next == document()) return;
-  history_.push(new Change(*this, std::move(next), label, label == gesture_));
+  revise(edited(document(), settings, view().focus), label);
+}
+
+void Session::revise(Document document, const QString& label) {
+  if (document == file_.document) return;
+  const QScopedValueRollback typing(typing_, true);
+  history_.push(new Change(*this, std::move(document), label, label == gesture_));
   gesture_ = label;
 }
 
@@ -64,10 +110,56 @@ void Session::replace(Document document, const QString& label) {
 
 void Session::look(const std::function<void(ViewState&)>& change) {
   const ViewState before = file_.view;
-  change(file_.view);
-  if (file_.view.selection && !plan_.holds(*file_.view.selection)) file_.view.selection.reset();
-  if (file_.view.focus != before.focus) replan();
-  if (file_.view != before) emit view_changed();
+  const bool wanted_trace = wants_trace();
+  ViewState& state = file_.view;
+  change(state);
+  if (state.selection && !plan_.holds(*state.selection)) state.selection.reset();
+  if (state.event == before.event) {
+    const auto block_of = [](const ViewState& each) { return each.selection.value_or(Slot{}).block; };
+    if (block_of(state) != block_of(before)) state.event.reset();
+    if (state.element && std::tie(state.element, state.array) != std::tie(before.element, before.array))
+      sought_lines_.emplace();
+  }
+  follow_selection();
+  if (state.focus != before.focus || wants_trace() != wanted_trace) replan();
+  if (state != before) emit view_changed();
+}
+
+void Session::reveal(const Finding& finding) {
+  ViewState& state = file_.view;
+  state.event.reset();
+  state.line = finding.file.empty() && !finding.lines.empty() ? finding.lines.front() : 0;
+  if (const auto& culprit = finding.culprit) {
+    state.selection = Slot{culprit->block, culprit->thread};
+    if (!plan_.holds(*state.selection)) state.selection.reset();
+    if (!culprit->array.empty() && std::exchange(state.array, culprit->array) != culprit->array)
+      state.camera = {};
+    state.element = culprit->element;
+    sought_lines_ = finding.lines;
+  }
+  if (!finding.lines.empty() && state.view != "code" && state.second_view != "code")
+    state.second_view = std::exchange(state.view, "code");
+  follow_selection();
+  emit view_changed();
+}
+
+/// Has the selected block replayed, and steps to the selection once it is.
+void Session::follow_selection() {
+  ViewState& state = file_.view;
+  tracer_.select_block(state.selection ? std::optional(state.selection->block) : std::nullopt);
+  const Replay* replay = tracer_.replay();
+  if (replay == nullptr) return;
+  if (const auto lines = std::exchange(sought_lines_, {}))
+    step_to_selection(state, *tracer_.trace(), *replay, *lines);
+  if (current_event(state, replay) == nullptr) state.event.reset();
+}
+
+/// A built-in kernel's mapping says all that most views need.
+bool Session::wants_trace() const {
+  const auto shown = [this](std::string_view name) {
+    return view().view == name || view().second_view == name;
+  };
+  return has_own_kernel(document()) || (document().kernel && (shown("code") || shown("lanes")));
 }
 
 void Session::load(SavedFile file) {
@@ -78,10 +170,12 @@ void Session::load(SavedFile file) {
   plan_ = make_plan(planned_document_, plan_.gpu).value();
   file_.view.selection.reset();
   runner_.forget();
+  tracer_.forget();
   history_.clear();
   end_gesture();
   replan();
   look([&](ViewState& current) { current = view; });
+  sought_lines_.reset();
   emit view_changed();
 }
 
@@ -99,6 +193,17 @@ Result<Plan> Session::current_plan() {
   ASSIGN_OR_RETURN(const Gpu gpu, in_field("gpu", waiting ? find_gpu(default_gpu)
                                                           : gpu_for(document, runner_.attached())));
   const std::size_t launch = view().focus.launch;
+  if (wants_trace()) {
+    tracer_.request({document, gpu, launch}, typing_);
+  } else {
+    tracer_.forget();
+  }
+  if (has_own_kernel(document, launch)) {
+    runner_.compile({});
+    const auto& binary = tracer_.fitting().binary;
+    return make_plan(document, gpu, launch,
+                     binary ? std::optional(binary->entries.front().resources) : std::nullopt);
+  }
   ASSIGN_OR_RETURN(Plan plan, make_plan(document, gpu, launch,
                                         document.kernel ? runner_.resources() : std::nullopt));
   std::optional<CompileJob> job;
@@ -114,12 +219,17 @@ void Session::replan() {
   focus = {std::min(focus.launch, document().launches.size() - 1),
            std::min(focus.buffer, document().buffers.size() - 1)};
   Result<Plan> plan = current_plan();
-  error_ = plan ? std::nullopt : std::optional(plan.error());
+  error_ = plan || awaits_launch(document()) ? std::nullopt : std::optional(plan.error());
+  if (const auto& problem = tracer_.problem();
+      problem && !error_ && tracer_.work() == Tracer::Work::None && !problem->field.empty() &&
+      !is_compile_error(*problem))
+    error_ = problem;
   if (plan) {
     planned_document_ = document();
     follow(std::exchange(plan_, *std::move(plan)));
   }
   if (file_.view.selection && !plan_.holds(*file_.view.selection)) file_.view.selection.reset();
+  follow_selection();
   emit changed();
 }
 
@@ -137,6 +247,12 @@ void Session::follow(const Plan& before) {
       state.camera.row = plan_.mapping->cell_of_element(*centre).row;
       state.camera.col = plan_.mapping->cell_of_element(*centre).col;
     }
+  } else if (plan_.own_kernel) {
+    if (before.own_kernel && buffer_lengths(before) == buffer_lengths(plan_)) return;
+    state.camera = {};
+    state.plane = 0;
+    state.element.reset();
+    state.event.reset();
   } else if (plan_.mapping) {
     state.camera = {};
     state.plane = 0;

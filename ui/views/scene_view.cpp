@@ -3,6 +3,8 @@
 #include <QMouseEvent>
 #include <QPainter>
 
+#include "ui/scene/parts.h"
+
 namespace gridlens::ui {
 
 SceneView::SceneView(Session& session, const View& view) : session_(session), view_(view) {
@@ -24,19 +26,39 @@ double SceneView::scale() const {
   return session_.text_scale() * fitting_scale(view_, QSizeF(size()) / session_.text_scale());
 }
 
+SceneInput SceneView::input() const {
+  return {.document = session_.planned_document(),
+          .plan = session_.plan(),
+          .view = session_.view(),
+          .theme = session_.theme(),
+          .frame = frame(),
+          .examination = session_.tracer().examination().get(),
+          .replay = session_.tracer().replay()};
+}
+
 const Scene& SceneView::scene() {
   if (!scene_) {
-    scene_ = make_scene(view_, {session_.planned_document(), session_.plan(), session_.view(),
-                                session_.theme(), frame(), true, pointer_});
+    SceneInput shown = input();
+    shown.interactive = true;
+    shown.pointer = pointer_;
+    scene_ = make_scene(view_, shown);
+    if (const Tracer& tracer = session_.tracer();
+        tracer.stale() && session_.plan().own_kernel && view_.section != "Occupancy") {
+      const QString words = tracer.work() == Tracer::Work::None ? "Out of date" : "Tracing…";
+      QColor veil = session_.theme().canvas;
+      veil.setAlphaF(0.4F);
+      scene_->begin("stale");
+      scene_->add(Box{frame(), veil});
+      add_chip(*scene_, session_.theme(), {frame().center().x() - chip_width(words) / 2, 14}, words);
+    }
   }
   return *scene_;
 }
 
 Scene SceneView::figure() const {
-  const Document& document = session_.planned_document();
-  const QRectF moved(figure_frame({}, document.title).topLeft(), frame().size());
-  return make_scene(view_, {document, session_.plan(), session_.view(), session_.theme(), moved},
-                    document.title);
+  SceneInput moved = input();
+  moved.frame.moveTopLeft(figure_frame({}, moved.document.title).topLeft());
+  return make_scene(view_, moved, moved.document.title);
 }
 
 void SceneView::invalidate() {

@@ -17,6 +17,8 @@ class SceneView : public QWidget {
   [[nodiscard]] QRectF frame() const { return {QPointF(), size() / scale()}; }
   /// Widget pixels per scene unit.
   [[nodiscard]] double scale() const;
+  /// What the picture is made from, as for a figure.
+  [[nodiscard]] SceneInput input() const;
   /// What is on screen.
   [[nodiscard]] const Scene& scene();
   /// The same picture without the pointer and the buttons, under the document's title.
