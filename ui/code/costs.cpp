@@ -47,13 +47,13 @@ std::optional<Cost> memory_cost(const Counters& counters, bool shared) {
 std::optional<Cost> lane_cost(const Counters& counters) {
   if (counters.warp_instructions == 0) return {};
   const std::string lanes = brief_ratio(counters.thread_instructions, counters.warp_instructions);
-  return Cost{lanes,
-              std::to_string(warp_size),
-              real(counters.thread_instructions) < 0.6 * warp_size * real(counters.warp_instructions),
-              {fmt::format("{} / {} = {} of a warp's {} lanes active.",
-                           counted(counters.thread_instructions, "thread instruction"),
-                           counted(counters.warp_instructions, "warp instruction"), lanes,
-                           warp_size)}};
+  return Cost{
+      lanes,
+      std::to_string(warp_size),
+      real(counters.thread_instructions) < 0.6 * warp_size * real(counters.warp_instructions),
+      {fmt::format("{} / {} = {} of a warp's {} lanes active.",
+                   counted(counters.thread_instructions, "thread instruction"),
+                   counted(counters.warp_instructions, "warp instruction"), lanes, warp_size)}};
 }
 
 }  // namespace
@@ -85,11 +85,13 @@ void add_costs(Scene& scene, const Theme& theme, QPointF left_centre, const Cost
     const QPointF at = left_centre + QPointF((static_cast<double>(i) + 0.5) * cost_width, 0);
     if (cost->poor) {
       scene.add(Box{{at.x() - cost_width / 2 + 2, at.y() - 7, cost_width - 4, 14},
-                    theme.wash(theme.warning, 0.16), {}, 4});
+                    theme.wash(theme.warning, 0.16),
+                    {},
+                    4});
     }
     const QColor calm = cost->value == cost->ideal ? theme.dim : theme.text;
-    scene.add(Label{at, qs(cost->value), {cost->poor ? theme.warning : calm, 11, cost->poor},
-                    Anchor::End});
+    scene.add(Label{
+        at, qs(cost->value), {cost->poor ? theme.warning : calm, 11, cost->poor}, Anchor::End});
     scene.add(Label{at + QPointF(1, 0), qs("/" + cost->ideal), {theme.hatch, 10}});
   }
 }

@@ -39,9 +39,11 @@ void draw_listing(Scene& scene, const SceneInput& input) {
   for (int line = first; line < first + rows && line <= count; ++line) {
     const double y = area.top() + (line - first + 1.5) * pitch;
     if (line == input.view.line)
-      scene.add(Box{{area.left(), y - pitch / 2, area.width(), pitch}, theme.wash(theme.accent, 0.12)});
+      scene.add(
+          Box{{area.left(), y - pitch / 2, area.width(), pitch}, theme.wash(theme.accent, 0.12)});
     if (costs.contains(line)) add_costs(scene, theme, {area.left(), y}, costs.at(line));
-    scene.add(Label{{numbers, y}, QString::number(line), {theme.dim, 11, false, true}, Anchor::End});
+    scene.add(
+        Label{{numbers, y}, QString::number(line), {theme.dim, 11, false, true}, Anchor::End});
     // SVG collapses runs of ordinary spaces.
     const QString text = lines[line - 1].left(400).replace('\t', "    ").replace(' ', QChar::Nbsp);
     const TextStyle style{theme.text, 12, false, true};

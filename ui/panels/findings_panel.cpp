@@ -1,19 +1,40 @@
+#include <QMouseEvent>
+
+#include <fmt/format.h>
+
 #include "core/findings/rules.h"
 #include "ui/panels/panels.h"
+#include "ui/session/messages.h"
 #include "ui/widgets/basics.h"
 #include "ui/widgets/field_widgets.h"
 
 namespace gridlens::ui {
 namespace {
 
+/// "Lines 12 and 15 of tile.cuh"
+std::string place_words(const Finding& finding) {
+  if (finding.lines.empty()) return "Show me";
+  std::vector<std::string> lines(finding.lines.size());
+  std::ranges::transform(finding.lines, lines.begin(),
+                         [](int line) { return std::to_string(line); });
+  return fmt::format(
+      "{} {}{}", lines.size() == 1 ? "Line" : "Lines", listed(lines, "and"),
+      finding.file.empty() ? "" : " of " + finding.file.substr(finding.file.rfind('/') + 1));
+}
+
 /// Cards are reused, since making widgets while the block is dragged would cost frames.
 class FindingCard : public QFrame {
  public:
-  explicit FindingCard(Session& session) {
+  explicit FindingCard(Session& session) : session_(session) {
     setProperty("role", "card");
     QVBoxLayout* column = make_column(this, {10, 8, 8, 8}, 4);
     column->addWidget(title_);
     column->addWidget(message_);
+    QHBoxLayout* row = make_row(nullptr, {}, 8);
+    column->addLayout(row);
+    row->addWidget(place_);
+    row->addWidget(count_);
+    row->addStretch();
     for (std::size_t i = 0; i < most_fixes; ++i) {
       buttons_.push_back(
           make_button({}, [this, &session, i] { session.apply(Fix(finding_.fixes.at(i))); }));
@@ -25,20 +46,35 @@ class FindingCard : public QFrame {
   void show_finding(const Finding& finding) {
     if (finding == finding_) return;
     finding_ = finding;
-    const QString mark = QStringList{"✕", "▲", "●"}.at(static_cast<int>(finding.severity));
     setObjectName(qs(finding.code));
     setAccessibleName(qs(severity_name(finding.severity)) + ": " + qs(finding.title));
     set_tone(*this, qs(severity_name(finding.severity)));
-    title_->setText(mark + "  " + qs(finding.title));
+    title_->setText(severity_mark(finding.severity) + "  " + qs(finding.title));
     message_->setText(qs(finding.message));
+    const bool placed = finding.culprit || !finding.lines.empty();
+    named(place_, qs("show-" + finding.code), qs("Show " + lowered(finding.title)));
+    place_->setText(literal(qs(place_words(finding))));
+    place_->setVisible(placed);
+    show_text(*count_, finding.count > 1 ? qs(counted(finding.count, "time")) : "");
+    setCursor(placed ? Qt::PointingHandCursor : Qt::ArrowCursor);
+    for (QLabel* label : {title_, message_})
+      label->setAttribute(Qt::WA_TransparentForMouseEvents, placed);
     for (std::size_t i = 0; i < buttons_.size(); ++i) {
       buttons_[i]->setVisible(i < finding.fixes.size());
       if (i < finding.fixes.size()) buttons_[i]->setText(literal(qs(finding.fixes[i].label)));
     }
   }
 
+ protected:
+  void mousePressEvent(QMouseEvent* event) override {
+    if (event->button() == Qt::LeftButton && !place_->isHidden()) place_->click();
+  }
+
  private:
+  Session& session_;
   Finding finding_;
+  QPushButton* place_ = make_button({}, [this] { session_.reveal(Finding(finding_)); });
+  QLabel* count_ = make_label({}, "caption");
   QLabel* title_ = make_paragraph("strong");
   QLabel* message_ = make_paragraph("caption");
   std::vector<QPushButton*> buttons_;
@@ -55,8 +91,9 @@ QWidget* make_findings_panel(Session& session) {
   column->addWidget(none);
   on_change(session, panel,
             [&session, column, none, cards = std::vector<FindingCard*>()]() mutable {
-              const Findings& findings = session.plan().findings;
-              none->setVisible(findings.empty());
+              const Findings findings = shown_findings(session);
+              none->setVisible(findings.empty() && (!has_own_kernel(session.document()) ||
+                                                    session.tracer().trace() != nullptr));
               while (cards.size() < findings.size())
                 column->addWidget(cards.emplace_back(new FindingCard(session)));
               for (std::size_t i = 0; i < cards.size(); ++i) {

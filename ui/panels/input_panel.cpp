@@ -1,88 +1,11 @@
-#include <QApplication>
-
 #include <fmt/format.h>
 
 #include "core/plan/work_sizes.h"
+#include "ui/panels/form.h"
 #include "ui/panels/panels.h"
-#include "ui/widgets/basics.h"
-#include "ui/widgets/field_widgets.h"
 
 namespace gridlens::ui {
 namespace {
-
-/// Builds a column of captioned inputs.
-class Form {
- public:
-  Form(Session& session, QWidget* parent, QMargins margins = {})
-      : session_(session), column_(make_column(parent, margins, 6)) {}
-
-  using Input = std::pair<QString, QWidget*>;
-
-  [[nodiscard]] Input edit(const QString& caption, const std::string& field,
-                           const PlanText& placeholder = {}) const {
-    return {caption, make_field_edit(session_, field, placeholder)};
-  }
-  [[nodiscard]] Input choice(const QString& caption, const std::string& field,
-                             const std::vector<Choice>& choices) const {
-    return {caption, make_field_choice(session_, field, choices)};
-  }
-
-  QWidget* add(QWidget* widget) {
-    column_->addWidget(widget);
-    return widget;
-  }
-  QWidget* row(const std::vector<Input>& inputs, const PlanText& note = {}) {
-    return add(make_field_row(session_, inputs, note));
-  }
-  QWidget* check(const QString& label, const std::string& field) {
-    return add(make_field_check(session_, field, label));
-  }
-  void heading(const QString& text) {
-    if (column_->count() > 0) column_->addSpacing(4);
-    add(make_label(text.toUpper(), "heading"));
-  }
-
-  /// Rare inputs. The fold opens by itself when one of them is at fault.
-  Form fold(const QString& id, const QString& title) {
-    auto* body = new QWidget;
-    QPushButton* button = make_fold(title, body);
-    button->setObjectName(id);
-    add(button);
-    add(body);
-    on_change(session_, body, [&session = session_, body, button] {
-      const QString field = qs(session.error().value_or(Error{}).field);
-      if (!field.isEmpty() && body->findChild<QWidget*>(field) != nullptr &&
-          !shows_field(*body->window(), field))
-        button->setChecked(true);
-    });
-    return {session_, body};
-  }
-
-  void only_for(MappingKind kind, QWidget* widget) const {
-    on_change(session_, widget, [&session = session_, kind, widget] {
-      const QString field = qs(session.error().value_or(Error{}).field);
-      widget->setVisible(session.plan().work.kind == kind ||
-                         (!field.isEmpty() && widget->findChild<QWidget*>(field) != nullptr));
-    });
-  }
-
-  /// Shows the widget only while the launch is given as work sizes, or only while it is not.
-  void only_with_work_sizes(bool wanted, QWidget* widget) const {
-    on_look(session_, widget, [&session = session_, wanted, widget] {
-      const Launch& launch = session.document().launches[session.view().focus.launch];
-      const bool in_use =
-          given(launch.global) || given(launch.local) ||
-          (session.view().words != "cuda" && !given(launch.block) && !given(launch.grid));
-      widget->setVisible(in_use == wanted || widget->isAncestorOf(QApplication::focusWidget()));
-    });
-  }
-
-  void finish() { column_->addStretch(); }
-
- private:
-  Session& session_;
-  QVBoxLayout* column_;
-};
 
 PlanText usage_text(Count Usage::* member) {
   return [member](const Plan& plan) { return std::to_string(plan.usage.*member); };
@@ -98,6 +21,8 @@ std::string resource_note(const Plan& plan, const Runner& runner) {
   const bool typed = given(plan.inputs.registers) || given(plan.inputs.static_shared);
   if (runner.compiling())
     return plan.compiled ? "Compiling; these are the old figures" : "Compiling…";
+  if (plan.compiled && !plan.compiled->registers_known && !typed)
+    return "PTX gets its registers only when it is loaded. Type your own.";
   if (plan.compiled && typed) {
     return fmt::format("What if. The compiler gave {} and {}.",
                        counted(plan.compiled->registers, "register"),
@@ -115,8 +40,6 @@ void add_problem(Form& form, Session& session) {
     const std::size_t buffer = session.view().focus.buffer;
     return buffer < plan.buffers.size() ? joined(plan.buffers[buffer].tensor.strides(), ", ") : "";
   };
-  form.heading("Problem");
-  form.row({{"Kernel", make_kernel_picker(session)}});
   form.row({form.edit("Shape", "shape", fixed_text("1080 x 1920"))}, shape_note);
   form.row(
       {form.choice("Type", "dtype", types), form.choice("Layout", "layout",
@@ -184,7 +107,9 @@ void add_resources(Form& form, Session& session) {
   form.row({form.edit("Registers", "registers", usage_text(&Usage::registers)),
             form.edit("Static shared", "static-shared", usage_text(&Usage::static_shared))},
            [&session](const Plan& plan) { return resource_note(plan, session.runner()); });
-  form.row({form.edit("Dynamic shared bytes", "shared", usage_text(&Usage::dynamic_shared))});
+  form.part(false, [](Form& mapped) {
+    mapped.row({mapped.edit("Dynamic shared bytes", "shared", usage_text(&Usage::dynamic_shared))});
+  });
   Form more = form.fold("more-resources", "Barriers and carve-out");
   more.row({more.edit("Barriers", "barriers", usage_text(&Usage::barriers)),
             more.edit("Carve-out %", "carveout", fixed_text("largest"))});
@@ -196,8 +121,13 @@ void add_resources(Form& form, Session& session) {
 QWidget* make_input_panel(Session& session) {
   auto* panel = new QWidget;
   Form form(session, panel, {14, 12, 14, 8});
-  add_problem(form, session);
-  add_launch(form, session);
+  form.heading("Problem");
+  form.row({{"Kernel", make_kernel_picker(session)}});
+  form.part(false, [&session](Form& mapped) {
+    add_problem(mapped, session);
+    add_launch(mapped, session);
+  });
+  form.part(true, [&session](Form& own) { add_own_kernel(own, session); });
   add_resources(form, session);
   form.finish();
   return panel;

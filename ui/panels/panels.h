@@ -12,6 +12,8 @@ namespace gridlens::ui {
 [[nodiscard]] QWidget* make_summary_bar(Session& session);
 /// Right: the selected thread and how it comes to its element.
 [[nodiscard]] QWidget* make_inspector(Session& session);
+/// Right: how much of an own kernel's launch was traced, and whether its result is right.
+[[nodiscard]] QWidget* make_trace_panel(Session& session);
 /// Right: the findings, each with its fixes.
 [[nodiscard]] QWidget* make_findings_panel(Session& session);
 /// Right: the run in progress, or the last one.
@@ -26,5 +28,10 @@ namespace gridlens::ui {
 /// Switches between the words of CUDA, OpenCL and SYCL, and retypes the launch to match.
 [[nodiscard]] QWidget* make_words_picker(Session& session);
 [[nodiscard]] QWidget* make_suggestion_box(Session& session);
+/// One row for each parameter of an own kernel.
+[[nodiscard]] QWidget* make_argument_rows(Session& session);
+
+/// Empty if the user cancels.
+[[nodiscard]] QString ask_for_npy(QWidget& parent);
 
 }  // namespace gridlens::ui

@@ -10,18 +10,36 @@
 #include "core/launch/vocabulary.h"
 #include "core/plan/work_sizes.h"
 #include "ui/panels/panels.h"
+#include "ui/session/own_kernel.h"
 #include "ui/widgets/basics.h"
 #include "ui/widgets/field_widgets.h"
 
 namespace gridlens::ui {
 namespace {
 
+constexpr const char* starter_kernel =
+    R"(// Edit this kernel, paste your own over it, or open a .cu or .ptx file.
+__global__ void add(const float* a, const float* b, float* sum, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) {
+    sum[i] = a[i] + b[i];
+  }
+}
+)";
+
+std::string kernel_choice(const Document& document) {
+  if (!document.kernel) return "none";
+  return has_own_kernel(document) ? "own" : document.kernel->id;
+}
+
 /// Switches to a built-in's mapping, with or without its kernel. A block and a grid that were made
 /// for another mapping would mislead, so they start afresh.
 void adopt(Session& session, const Document& built_in, bool kernel_too) {
   const Launch& model = built_in.launches.front();
   Document next = session.document();
-  if (mapping_name(session.plan().work.kind) != model.mapping) {
+  if (has_own_kernel(next)) {
+    next.shape.clear();
+  } else if (mapping_name(session.plan().work.kind) != model.mapping) {
     const bool reshape = session.plan().work.kind == MappingKind::Tiled ||
                          model.mapping == mapping_name(MappingKind::Tiled);
     next = edited(next,
@@ -65,11 +83,15 @@ QWidget* make_kernel_picker(Session& session) {
     const Kernel kernel = built_in.kernel.value_or(Kernel{});
     combo->addItem(qs(kernel.label), qs(kernel.id));
   }
+  combo->addItem("Your own kernel", "own");
   combo->addItem("None: the launch alone", "none");
   QObject::connect(combo, &QComboBox::activated, combo, [&session, combo] {
     const std::string id = combo->currentData().toString().toStdString();
-    if (id == (session.document().kernel ? session.document().kernel->id : "none")) return;
-    if (const auto built_in = find_built_in(id)) {
+    if (id == kernel_choice(session.document())) return;
+    if (id == "own") {
+      session.replace(with_new_kernel(session.document(), starter_kernel), "Choose kernel");
+      session.look(show_code_and_map);
+    } else if (const auto built_in = find_built_in(id)) {
       adopt(session, *built_in, true);
     } else {
       session.replace(without_kernel(session.document()), "Remove kernel");
@@ -78,7 +100,7 @@ QWidget* make_kernel_picker(Session& session) {
   on_change(session, combo, [&session, combo] {
     const auto& kernel = session.document().kernel;
     combo->setPlaceholderText(kernel ? qs(kernel->label) : "");
-    combo->setCurrentIndex(combo->findData(kernel ? qs(kernel->id) : "none"));
+    combo->setCurrentIndex(combo->findData(qs(kernel_choice(session.document()))));
   });
   return combo;
 }

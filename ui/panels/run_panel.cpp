@@ -18,7 +18,8 @@ struct RunWords {
 
 RunWords words_for(const Measurement& measurement, const Document& document,
                    const std::string& caveat) {
-  const std::string where = document.kernel.value_or(Kernel{}).label + " on " +
+  const std::string label = document.kernel.value_or(Kernel{}).label;
+  const std::string where = (given(label) ? label : document.launches.front().entry) + " on " +
                             replaced(measurement.device, "NVIDIA ", "") + caveat;
   if (measurement.verified == false)
     return {"✕  Wrong result", measurement.mismatch + "\n" + where, "error"};
@@ -27,11 +28,17 @@ RunWords words_for(const Measurement& measurement, const Document& document,
 }
 
 RunWords words_for(const RunOutcome& outcome, bool stale) {
-  if (outcome.measurement)
-    return words_for(*outcome.measurement, outcome.document,
-                     stale ? ". The inputs have changed since." : "");
   const Findings findings = outcome.findings();
-  return {outcome.failure ? "✕  The kernel faulted" : "✕  Not launched",
+  const bool faulted = outcome.failure || has_error(outcome.traced);
+  if (outcome.measurement && (!faulted || outcome.measurement->verified == false)) {
+    RunWords words = words_for(*outcome.measurement, outcome.document,
+                               stale ? ". The inputs have changed since." : "");
+    if (outcome.on_cpu) words.detail += "\n" + outcome.note;
+    return words;
+  }
+  if (outcome.on_cpu && faulted)
+    return {"✕  The kernel faulted", findings.front().title + ".\n" + outcome.note, "error"};
+  return {faulted ? "✕  The kernel faulted" : "✕  Not launched",
           findings.empty() ? "" : findings.front().message, "error"};
 }
 
@@ -47,7 +54,8 @@ RunWords run_words(Session& session) {
   if (const auto& runs = session.file().runs; !runs.empty())
     return words_for(runs.back().measurement, runs.back().document, ". Saved with the document.");
   if (const auto& search = runner.search(); search && !*search)
-    return {"No GPU here", search->error().message};
+    return {"No GPU here", has_own_kernel(session.document()) ? "Run uses the CPU, with no timing."
+                                                              : search->error().message};
   return {"Not run yet", "Run checks the result and times it."};
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/plan/working.h"
 #include "ui/panels/panels.h"
+#include "ui/panels/trace_facts.h"
 #include "ui/scene/parts.h"
 #include "ui/widgets/basics.h"
 #include "ui/widgets/field_widgets.h"
@@ -63,6 +64,19 @@ class FigureButton : public QPushButton {
   Figure figure_;
 };
 
+constexpr std::size_t most_figures = 6;
+
+/// An own kernel has its trace's totals in place of idle threads and waves.
+std::vector<Figure> shown_figures(const Session& session) {
+  std::vector<Figure> planned =
+      headline_figures(session.plan(), vocabulary_named(session.view().words));
+  if (!has_own_kernel(session.document())) return planned;
+  std::vector<Figure> figures = traced_figures(session.tracer());
+  figures.insert(figures.begin(), {planned.at(0), planned.at(1)});
+  figures.push_back(planned.at(3));
+  return figures;
+}
+
 }  // namespace
 
 QWidget* make_summary_bar(Session& session) {
@@ -74,13 +88,14 @@ QWidget* make_summary_bar(Session& session) {
   working->setContentsMargins(padding, 4, padding, 8);
   column->addWidget(working);
 
-  std::vector<FigureButton*> buttons(headline_figures(session.plan(), Vocabulary::Cuda).size());
+  std::vector<FigureButton*> buttons(most_figures);
   for (FigureButton*& button : buttons) row->addWidget(button = new FigureButton(session));
   const auto refresh = [&session, buttons, row, working] {
-    const std::vector<Figure> figures =
-        headline_figures(session.plan(), vocabulary_named(session.view().words));
+    const std::vector<Figure> figures = shown_figures(session);
     QStringList lines;
     for (std::size_t i = 0; i < buttons.size(); ++i) {
+      buttons[i]->setVisible(i < figures.size());
+      if (i >= figures.size()) continue;
       buttons[i]->show_figure(figures[i]);
       row->setStretchFactor(buttons[i], buttons[i]->weight());
       for (const std::string& line : figures[i].working) {

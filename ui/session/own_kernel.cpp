@@ -73,6 +73,10 @@ Document without_launch(Document document) {
   return document;
 }
 
+void show_code_and_map(ViewState& view) {
+  view = {.view = "code", .second_view = "map", .words = view.words};
+}
+
 bool awaits_launch(const Document& document) {
   const Launch& launch = document.launches.front();
   return has_own_kernel(document) && launch.arguments.empty() && !given(launch.block) &&

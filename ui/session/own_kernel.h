@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/document/view_state.h"
 #include "core/plan/plan.h"
 
 // The ways in which a document comes to hold the user's own kernel.
@@ -15,6 +16,9 @@ namespace gridlens::ui {
 
 /// Clears all that `with_starting_launch` fills in, but the entry.
 [[nodiscard]] Document without_launch(Document document);
+
+/// The views that a new kernel opens in.
+void show_code_and_map(ViewState& view);
 
 /// It has an own kernel, and nothing yet says how to launch it.
 [[nodiscard]] bool awaits_launch(const Document& document);

@@ -37,9 +37,9 @@ Definitions axes_of(const Document& document) {
 /// Gives `document` the axes of `fresh`, and keeps typed lengths and axes that are still in use.
 void merge_axes(Document& document, const Document& offered, const Document& fresh) {
   const Launch& launch = document.launches.front();
-  const QString formulas = qs(fmt::format("{} {} {} {} {}", fmt::join(launch.arguments, " "),
-                                          fmt::join(launch.constants, " "), launch.grid,
-                                          launch.block, launch.shared));
+  const QString formulas =
+      qs(fmt::format("{} {} {} {} {}", fmt::join(launch.arguments, " "),
+                     fmt::join(launch.constants, " "), launch.grid, launch.block, launch.shared));
   const Definitions untouched = axes_of(offered);
   Definitions axes = axes_of(fresh);
   for (const auto& axis : axes_of(document)) {
@@ -76,9 +76,9 @@ Document merged(Document document, const Fitting& before, const Fitting& fresh) 
   const Launch& starting = fresh.document.launches.front();
   const bool same_parameters = std::ranges::equal(before.parameters(), fresh.parameters());
   // A block and a grid belong to one kernel, which may have been renamed but not exchanged.
-  const bool same_kernel =
-      without_template(starting.entry) == without_template(before.document.launches.front().entry) ||
-      (same_parameters && starting.entry != launch.entry);
+  const bool same_kernel = without_template(starting.entry) ==
+                               without_template(before.document.launches.front().entry) ||
+                           (same_parameters && starting.entry != launch.entry);
   for (const auto member : {&Launch::block, &Launch::grid, &Launch::shared}) {
     if (!same_kernel || launch.*member == offered.*member) launch.*member = starting.*member;
   }
@@ -133,8 +133,8 @@ class Fitter {
 Document for_another_kernel(Document document) {
   document = without_launch(std::move(document));
   document.launches.front().entry.clear();
-  if (auto& kernel = document.kernel; kernel && kernel->headers == built_in_headers() &&
-                                      !kernel->source.contains("tensor.cuh")) {
+  if (auto& kernel = document.kernel;
+      kernel && kernel->headers == built_in_headers() && !kernel->source.contains("tensor.cuh")) {
     kernel = Kernel{.path = "kernel.cu", .source = kernel->source};
   }
   return document;
@@ -152,11 +152,12 @@ Result<Fitting> refit(Document document, const Fitting& before, const Gpu& gpu, 
   const Launch& typed = document.launches.front();
   const Launch& earlier = before.document.launches.front();
   if (now) {
-    const bool same = typed.entry == earlier.entry &&
-                      (!before.binary || std::ranges::equal(before.parameters(), now->parameters()));
+    const bool same =
+        typed.entry == earlier.entry &&
+        (!before.binary || std::ranges::equal(before.parameters(), now->parameters()));
     // Arguments that changed along with the kernel, as they do in an undo, were made for it.
-    const bool made_for_it = typed.arguments.size() == now->parameters().size() &&
-                             typed.arguments != earlier.arguments;
+    const bool made_for_it =
+        typed.arguments.size() == now->parameters().size() && typed.arguments != earlier.arguments;
     if (same || made_for_it) return now;
   } else if (typed.entry != earlier.entry ||
              document.kernel->source == before.document.kernel->source ||

@@ -76,7 +76,7 @@ void Runner::finish(const Result<RunOutcome>& outcome) {
   if (const auto measurement = outcome && !outcome->on_cpu ? outcome->measurement : std::nullopt)
     emit measured({outcome->document, *measurement});
   if (outcome && !outcome->on_cpu && attached().empty())
- find_gpus();  // A driver has appeared since the start.
+    find_gpus();  // A driver has appeared since the start.
   if (outcome && !compile_problem_.empty()) {
     job_.reset();  // So may a compiler have.
     emit facts_changed();

@@ -115,9 +115,12 @@ void Session::look(const std::function<void(ViewState&)>& change) {
   change(state);
   if (state.selection && !plan_.holds(*state.selection)) state.selection.reset();
   if (state.event == before.event) {
-    const auto block_of = [](const ViewState& each) { return each.selection.value_or(Slot{}).block; };
+    const auto block_of = [](const ViewState& each) {
+      return each.selection.value_or(Slot{}).block;
+    };
     if (block_of(state) != block_of(before)) state.event.reset();
-    if (state.element && std::tie(state.element, state.array) != std::tie(before.element, before.array))
+    if (state.element &&
+        std::tie(state.element, state.array) != std::tie(before.element, before.array))
       sought_lines_.emplace();
   }
   follow_selection();
@@ -139,6 +142,18 @@ void Session::reveal(const Finding& finding) {
   }
   if (!finding.lines.empty() && state.view != "code" && state.second_view != "code")
     state.second_view = std::exchange(state.view, "code");
+  follow_selection();
+  emit view_changed();
+  emit revealed(finding);
+}
+
+void Session::step(Count event, Count lane) {
+  const Replay* replay = tracer_.replay();
+  file_.view.event.reset();
+  if (replay != nullptr && event >= 0 && event < std::ssize(replay->events))
+    step_to(file_.view, *tracer_.trace(), *replay, event, lane);
+  // The replay may be of an earlier launch.
+  if (!plan_.holds(file_.view.selection.value_or(Slot{}))) file_.view.selection.reset();
   follow_selection();
   emit view_changed();
 }

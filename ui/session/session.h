@@ -50,6 +50,8 @@ class Session : public QObject {
   void look(const std::function<void(ViewState&)>& change);
   /// Selects a finding's line and its guilty thread, and steps to that thread's access.
   void reveal(const Finding& finding);
+  /// Goes to an event of the replay, with a lane selected. Any other number ends the stepping.
+  void step(Count event, Count lane);
   /// Starts afresh, with no undo history.
   void load(SavedFile file);
   void set_appearance(const Theme& theme, double text_scale);
@@ -58,6 +60,7 @@ class Session : public QObject {
   /// The document, its plan or its error.
   void changed();
   void view_changed();
+  void revealed(const gridlens::Finding& finding);
   void appearance_changed();
 
  private:

@@ -54,17 +54,14 @@ const Event* current_event(const ViewState& view, const Replay* replay) {
   return &replay->events[*view.event];
 }
 
-void step_to(ViewState& view, const Trace& trace, const Replay& replay, Count event) {
+void step_to(ViewState& view, const Trace& trace, const Replay& replay, Count event, Count lane) {
   const Event& next = replay.events.at(event);
   view.event = event;
   view.line = line_in_main_file(next);
-  const Slot before = view.selection.value_or(Slot{});
-  view.selection = Slot{replay.block, before.thread};
+  view.selection = Slot{replay.block, view.selection.value_or(Slot{}).thread};
   if (next.barrier || next.access.active.none()) return;
 
-  const Count lane = next.access.active.test(before.lane())
-                         ? before.lane()
-                         : std::countr_zero(next.access.active.to_ulong());
+  if (!next.access.active.test(lane)) lane = std::countr_zero(next.access.active.to_ulong());
   view.selection = Slot{replay.block, next.warp * warp_size + lane};
   const TracedArray& array = trace.arrays.at(next.array);
   if (std::exchange(view.array, array.name) != array.name) view.camera = {};

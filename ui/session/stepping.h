@@ -16,9 +16,9 @@ namespace gridlens::ui {
 /// The event that stepping has got to; null if there is none.
 [[nodiscard]] const Event* current_event(const ViewState& view, const Replay* replay);
 
-/// Selects an event with its line, its warp and the element of the selected lane. That lane stays
-/// selected if it takes part.
-void step_to(ViewState& view, const Trace& trace, const Replay& replay, Count event);
+/// Selects an event with its line, its warp and the element of a lane: this one if it takes part,
+/// else the first that does.
+void step_to(ViewState& view, const Trace& trace, const Replay& replay, Count event, Count lane);
 
 /// Steps to the access of the selected thread that best explains the selected element: one on any
 /// of `lines` before others, and the last write before any read.

@@ -27,13 +27,15 @@ double SceneView::scale() const {
 }
 
 SceneInput SceneView::input() const {
+  const auto& problem = session_.tracer().problem();
   return {.document = session_.planned_document(),
           .plan = session_.plan(),
           .view = session_.view(),
           .theme = session_.theme(),
           .frame = frame(),
           .examination = session_.tracer().examination().get(),
-          .replay = session_.tracer().replay()};
+          .replay = session_.tracer().replay(),
+          .failure = problem ? &*problem : nullptr};
 }
 
 const Scene& SceneView::scene() {
@@ -49,7 +51,8 @@ const Scene& SceneView::scene() {
       veil.setAlphaF(0.4F);
       scene_->begin("stale");
       scene_->add(Box{frame(), veil});
-      add_chip(*scene_, session_.theme(), {frame().center().x() - chip_width(words) / 2, 14}, words);
+      add_chip(*scene_, session_.theme(), {frame().center().x() - chip_width(words) / 2, 14},
+               words);
     }
   }
   return *scene_;

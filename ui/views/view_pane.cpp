@@ -127,8 +127,9 @@ QWidget* make_rail(Session& session) {
   QToolButton* split = make_rail_button(session, "Split");
   split->setToolTip("Show a second view beside this one");
   QObject::connect(split, &QToolButton::clicked, split, [&session](bool on) {
-    session.look([on](ViewState& state) {
-      state.second_view = state.view == "map" ? "occupancy" : "map";
+    const char* beside_map = session.plan().own_kernel ? "code" : "occupancy";
+    session.look([=](ViewState& state) {
+      state.second_view = state.view == "map" ? beside_map : "map";
       if (!on) state.second_view.clear();
     });
   });

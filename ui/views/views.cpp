@@ -36,7 +36,7 @@ constexpr auto view_table = std::to_array<View>({
     {"occupancy", "Occupancy", "One SM", {580, 440}, "", false, draw_occupancy},
     {"waves", "Occupancy", "Waves", {420, 320}, "", false, draw_waves},
     {"gpus", "Occupancy", "Other GPUs", {520, 320}, "", false, draw_gpus, make_gpus_page},
-    {"code", "Code", "Code", {320, 200}, "", false, draw_listing},
+    {"code", "Code", "Code", {320, 200}, "", false, draw_listing, make_code_page},
 });
 
 }  // namespace

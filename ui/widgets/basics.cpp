@@ -1,5 +1,6 @@
 #include "ui/widgets/basics.h"
 
+#include <QKeyEvent>
 #include <QResizeEvent>
 #include <QStyle>
 
@@ -37,6 +38,15 @@ Layout* make_layout(QWidget* parent, QMargins margins, int spacing) {
   layout->setContentsMargins(margins);
   layout->setSpacing(spacing);
   return layout;
+}
+
+void collect_focusable(const QLayout& layout, QWidgetList& widgets) {
+  for (int i = 0; i < layout.count(); ++i) {
+    QWidget* widget = layout.itemAt(i)->widget();
+    if (widget != nullptr && (widget->focusPolicy() & Qt::TabFocus) != 0) widgets << widget;
+    if (const QLayout* inner = widget != nullptr ? widget->layout() : layout.itemAt(i)->layout())
+      collect_focusable(*inner, widgets);
+  }
 }
 
 }  // namespace
@@ -96,6 +106,22 @@ void show_text(QLabel& label, const QString& text) {
 }
 
 QString literal(QString text) { return text.replace("&", "&&"); }
+
+QString severity_mark(Severity severity) {
+  return QStringList{"✕", "▲", "●"}.at(static_cast<int>(severity));
+}
+
+bool offers_undo_key(const QEvent& event) {
+  if (event.type() != QEvent::ShortcutOverride) return false;
+  const auto& key = dynamic_cast<const QKeyEvent&>(event);
+  return key.matches(QKeySequence::Undo) || key.matches(QKeySequence::Redo);
+}
+
+void order_tabs(QWidget& panel) {
+  QWidgetList widgets;
+  collect_focusable(*panel.layout(), widgets);
+  for (qsizetype i = 1; i < widgets.size(); ++i) QWidget::setTabOrder(widgets[i - 1], widgets[i]);
+}
 
 QPushButton* make_fold(const QString& title, QWidget* body) {
   QPushButton* button = make_button("+  " + title, {}, "quiet");

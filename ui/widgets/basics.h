@@ -6,6 +6,8 @@
 #include <QPushButton>
 #include <functional>
 
+#include "core/findings/finding.h"
+
 // Makers of plain widgets. A role or a tone picks a rule of `resources/style.qss`.
 
 namespace gridlens::ui {
@@ -34,6 +36,16 @@ void set_tone(QWidget& widget, const QString& tone);
 void show_text(QLabel& label, const QString& text);
 /// For a button or a menu, where `&` would mark a shortcut.
 [[nodiscard]] QString literal(QString text);
+
+/// So that colour is not the only cue.
+[[nodiscard]] QString severity_mark(Severity severity);
+
+/// Whether a widget is being asked to claim the keys for undo or redo. Undo is the document's, so
+/// an input declines and leaves them to the window.
+[[nodiscard]] bool offers_undo_key(const QEvent& event);
+
+/// Makes Tab go through a panel in the order of its layout, also through what was added late.
+void order_tabs(QWidget& panel);
 
 /// A button that shows and hides `body`, which starts hidden.
 [[nodiscard]] QPushButton* make_fold(const QString& title, QWidget* body);

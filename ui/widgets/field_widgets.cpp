@@ -2,23 +2,15 @@
 
 #include <QCheckBox>
 #include <QGridLayout>
-#include <QKeyEvent>
 
 #include "ui/widgets/basics.h"
 
 namespace gridlens::ui {
 namespace {
 
-/// Undo is the document's, so this leaves those keys to the window.
 class FieldEdit : public QLineEdit {
  protected:
-  bool event(QEvent* event) override {
-    const auto* key =
-        event->type() == QEvent::ShortcutOverride ? dynamic_cast<QKeyEvent*>(event) : nullptr;
-    if (key != nullptr && (key->matches(QKeySequence::Undo) || key->matches(QKeySequence::Redo)))
-      return false;
-    return QLineEdit::event(event);
-  }
+  bool event(QEvent* event) override { return !offers_undo_key(*event) && QLineEdit::event(event); }
 };
 
 class SteadyCombo : public QComboBox {
@@ -26,21 +18,50 @@ class SteadyCombo : public QComboBox {
   void wheelEvent(QWheelEvent* event) override { event->ignore(); }
 };
 
-QString current_text(const Session& session, const std::string& field) {
-  return qs(field_text(session.document(), field, session.view().focus));
+Binding field_binding(const Session& session, const std::string& field) {
+  return {field,
+          [&session, field](const Document& document, std::size_t launch) {
+            return field_text(document, field, {launch, session.view().focus.buffer});
+          },
+          [&session, field](Document& document, std::size_t launch, const std::string& text) {
+            document =
+                edited(std::move(document), {{field, text}}, {launch, session.view().focus.buffer});
+          },
+          std::string(field_help(field))};
 }
 
-void identify(QWidget& widget, const std::string& field) {
-  widget.setObjectName(qs(field));
-  widget.setToolTip(qs(field_help(field)));
+QString current_text(const Session& session, const Binding& binding) {
+  return qs(binding.read(session.document(), session.view().focus.launch));
+}
+
+Document with_text(const Session& session, const Binding& binding, const QString& text) {
+  Document document = session.document();
+  binding.write(document, session.view().focus.launch, text.toStdString());
+  return document;
+}
+
+void identify(QWidget& widget, const Binding& binding) {
+  widget.setObjectName(qs(binding.field));
+  widget.setToolTip(qs(binding.help));
+}
+
+/// An input for a list also answers for its items, as "constant" does for "constant 2".
+bool answers_for(const QWidget& input, const std::string& field) {
+  const QString name = input.objectName();
+  return !name.isEmpty() && (qs(field) == name || qs(field).startsWith(name + ' '));
 }
 
 }  // namespace
 
 bool shows_field(const QWidget& window, const QString& field) {
-  return !field.isEmpty() &&
-         std::ranges::any_of(window.findChildren<QWidget*>(field),
+  return std::ranges::any_of(inputs_for(window, field),
                              [&](const QWidget* input) { return input->isVisibleTo(&window); });
+}
+
+QWidgetList inputs_for(const QWidget& panel, const QString& field) {
+  if (field.isEmpty()) return {};
+  return panel.findChildren<QWidget*>(field) +
+         panel.findChildren<QWidget*>(field.section(' ', 0, 0));
 }
 
 void on_change(Session& session, QObject* owner, const std::function<void()>& refresh) {
@@ -54,18 +75,29 @@ void on_look(Session& session, QObject* owner, const std::function<void()>& refr
   on_change(session, owner, refresh);
 }
 
+QLineEdit* make_document_edit() { return new FieldEdit; }
+
 QLineEdit* make_field_edit(Session& session, const std::string& field,
                            const PlanText& placeholder) {
-  auto* edit = new FieldEdit;
-  identify(*edit, field);
+  return make_bound_edit(session, field_binding(session, field), placeholder);
+}
+
+QLineEdit* make_bound_edit(Session& session, const Binding& binding, const PlanText& placeholder) {
+  QLineEdit* edit = make_document_edit();
+  identify(*edit, binding);
   edit->setMinimumWidth(30);
-  QObject::connect(edit, &QLineEdit::textEdited, edit, [&session, field](const QString& text) {
-    session.edit({{field, text.toStdString()}}, qs("Edit " + field));
+  QObject::connect(edit, &QLineEdit::textEdited, edit, [&session, binding](const QString& text) {
+    session.revise(with_text(session, binding, text), qs("Edit " + binding.field));
   });
   QObject::connect(edit, &QLineEdit::editingFinished, edit, [&session] { session.end_gesture(); });
-  on_change(session, edit, [&session, edit, field, placeholder] {
-    if (const QString text = current_text(session, field); text != edit->text())
+  on_change(session, edit, [&session, edit, binding, placeholder] {
+    // What is being typed may be another spelling of what the document holds.
+    if (const QString text = current_text(session, binding);
+        text != edit->text() &&
+        !(edit->hasFocus() && with_text(session, binding, edit->text()) == session.document())) {
       edit->setText(text);
+      if (!edit->hasFocus()) edit->setCursorPosition(0);
+    }
     if (placeholder) edit->setPlaceholderText(qs(placeholder(session.plan())));
   });
   return edit;
@@ -82,16 +114,20 @@ QComboBox* make_combo() {
 
 QComboBox* make_field_choice(Session& session, const std::string& field,
                              const std::vector<Choice>& choices) {
+  return make_bound_choice(session, field_binding(session, field), choices);
+}
+
+QComboBox* make_bound_choice(Session& session, const Binding& binding,
+                             const std::vector<Choice>& choices) {
   QComboBox* combo = make_combo();
-  identify(*combo, field);
+  identify(*combo, binding);
   for (const Choice& choice : choices) combo->addItem(choice.label, qs(choice.value));
-  QObject::connect(combo, &QComboBox::activated, combo, [&session, combo, field] {
-    session.apply({"Choose " + field,
-                   {{field, combo->currentData().toString().toStdString()}},
-                   session.view().focus.buffer});
+  QObject::connect(combo, &QComboBox::activated, combo, [&session, combo, binding] {
+    session.replace(with_text(session, binding, combo->currentData().toString()),
+                    qs("Choose " + binding.field));
   });
-  on_change(session, combo, [&session, combo, field, known = combo->count()] {
-    const QString text = current_text(session, field);
+  on_change(session, combo, [&session, combo, binding, known = combo->count()] {
+    const QString text = current_text(session, binding);
     if (combo->count() > known && combo->itemData(known) != text) combo->removeItem(known);
     if (!text.isEmpty() && combo->findData(text) < 0) combo->addItem(text, text);
     combo->setCurrentIndex(std::max(combo->findData(text), 0));
@@ -100,15 +136,25 @@ QComboBox* make_field_choice(Session& session, const std::string& field,
 }
 
 QWidget* make_field_check(Session& session, const std::string& field, const QString& label) {
+  return make_bound_check(session, field_binding(session, field), label);
+}
+
+QWidget* make_bound_check(Session& session, const Binding& binding, const QString& label) {
   auto* check = new QCheckBox(label);
-  identify(*check, field);
-  QObject::connect(check, &QCheckBox::clicked, check, [&session, field, label](bool on) {
-    session.apply({label.toStdString(), {{field, flag_text(on)}}, session.view().focus.buffer});
+  identify(*check, binding);
+  QObject::connect(check, &QCheckBox::clicked, check, [&session, binding, label](bool on) {
+    session.replace(with_text(session, binding, qs(flag_text(on))), label);
   });
-  on_change(session, check, [&session, check, field] {
-    check->setChecked(!current_text(session, field).isEmpty());
+  on_change(session, check, [&session, check, binding] {
+    check->setChecked(!current_text(session, binding).isEmpty());
   });
   return check;
+}
+
+void add_beside(QWidget& row, QWidget* button) {
+  auto& grid = dynamic_cast<QGridLayout&>(*row.layout());
+  grid.setHorizontalSpacing(4);
+  grid.addWidget(button, 1, grid.columnCount());
 }
 
 QWidget* make_field_row(Session& session, const std::vector<std::pair<QString, QWidget*>>& inputs,
@@ -138,8 +184,8 @@ QWidget* make_field_row(Session& session, const std::vector<std::pair<QString, Q
     bool blamed = false;
     for (const auto& [caption, input] : inputs) {
       const std::string field = input->objectName().toStdString();
-      blamed = blamed || error.field == field;
-      set_tone(*input, error.field == field ? "error" : "");
+      blamed = blamed || answers_for(*input, error.field);
+      set_tone(*input, answers_for(*input, error.field) ? "error" : "");
       for (const Reading& reading : session.plan().readings) {
         if (reading.field == field) lines << qs(reading.text);
       }

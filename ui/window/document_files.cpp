@@ -4,36 +4,41 @@
 #include <QMessageBox>
 #include <QSettings>
 
+#include "core/document/paths.h"
+#include "core/source/kernels.h"
 #include "ui/files/files.h"
+#include "ui/session/own_kernel.h"
 
 namespace gridlens::ui {
 namespace {
 
 constexpr int recent_file_count = 8;
 constexpr const char* document_filter = "gridlens documents (*.gridlens)";
+constexpr const char* open_filter =
+    "Documents and kernels (*.gridlens *.cu *.cuh *.cpp *.ptx);;All files (*)";
 
 }  // namespace
 
 QStringList DocumentFiles::recent() { return QSettings().value("recent").toStringList(); }
 
-void DocumentFiles::remember(const QString& path) {
-  path_ = QFileInfo(path).absoluteFilePath();
+void DocumentFiles::remember(const QString& path, bool is_document) {
+  const QString whole = QFileInfo(path).absoluteFilePath();
+  if (is_document) path_ = whole;
   QStringList paths = recent();
-  paths.removeAll(path_);
-  paths.prepend(path_);
+  paths.removeAll(whole);
+  paths.prepend(whole);
   QSettings().setValue("recent", paths.mid(0, recent_file_count));
   emit path_changed();
   emit problem({});
 }
 
 void DocumentFiles::open(QString path) {
-  if (path.isEmpty())
-    path = QFileDialog::getOpenFileName(&window_, "Open", QFileInfo(path_).path(),
-                                        QString(document_filter) + ";;All files (*)");
+  if (path.isEmpty()) path = QFileDialog::getOpenFileName(&window_, "Open", folder(), open_filter);
   if (path.isEmpty()) return;
+  path = QFileInfo(path).absoluteFilePath();
   auto file = open_document(path);
   // The user may save over this very file when asked, so it is read again after that.
-  if (file && !session_.history().isClean()) {
+  if (file && modified()) {
     if (!may_discard()) return;
     file = open_document(path);
   }
@@ -41,21 +46,62 @@ void DocumentFiles::open(QString path) {
     emit problem(qs(file.error().message));
     return;
   }
+  const auto& kernel = file->document.kernel;
+  const bool is_source = kernel && QFileInfo(qs(kernel->path)) == QFileInfo(path);
+  if (is_source) show_code_and_map(file->view);
+  path_.clear();
   session_.load(*std::move(file));
-  remember(path);
+  source_.attach();
+  remember(path, !is_source);
 }
 
 bool DocumentFiles::write(const QString& path) {
-  if (const auto written = write_file(path, to_text(session_.file())); !written) {
+  if (const auto written = write_file(path, to_text(saved_to(session_.file(), path.toStdString())));
+      !written) {
     emit problem(qs(written.error().message));
     return false;
   }
   session_.history().setClean();
-  remember(path);
+  remember(path, true);
   return true;
 }
 
-bool DocumentFiles::save() { return path_.isEmpty() ? save_as() : write(path_); }
+bool DocumentFiles::write_source(const QString& path) {
+  if (const auto written = source_.save(path); !written) {
+    emit problem(qs(written.error().message));
+    return false;
+  }
+  remember(path, false);
+  return true;
+}
+
+bool DocumentFiles::document_modified() const {
+  const bool source_alone = path_.isEmpty() && !source_.path().isEmpty();
+  return source_alone ? session_.launch_edited() : !session_.history().isClean();
+}
+
+bool DocumentFiles::modified() const {
+  return document_modified() || (path_.isEmpty() && source_.edited());
+}
+
+QString DocumentFiles::folder() const {
+  return QFileInfo(path_.isEmpty() ? source_.path() : path_).path();
+}
+
+bool DocumentFiles::save() {
+  const bool source_edited = source_.edited();
+  if (source_edited && !write_source(source_.path())) return false;
+  if (!path_.isEmpty()) return write(path_);
+  return (!source_.path().isEmpty() && (source_edited || !document_modified())) || save_as();
+}
+
+bool DocumentFiles::save_source_as() {
+  const Kernel kernel = session_.document().kernel.value_or(Kernel{});
+  const QString path =
+      ask_where_to_save("Save the code", QFileInfo(qs(kernel.path)).completeBaseName(),
+                        {is_ptx(kernel) ? "PTX (*.ptx)" : "CUDA C++ (*.cu)"});
+  return !path.isEmpty() && write_source(path);
+}
 
 bool DocumentFiles::save_as() {
   const QString path = ask_where_to_save(
@@ -65,7 +111,7 @@ bool DocumentFiles::save_as() {
 
 QString DocumentFiles::ask_where_to_save(const QString& title, const QString& name,
                                          const QStringList& filters) {
-  QFileDialog dialog(&window_, title, QFileInfo(path_).path());
+  QFileDialog dialog(&window_, title, folder());
   dialog.setAcceptMode(QFileDialog::AcceptSave);
   dialog.setNameFilters(filters);
   const auto use_suffix = [&](const QString& filter) {
@@ -77,12 +123,23 @@ QString DocumentFiles::ask_where_to_save(const QString& title, const QString& na
   return dialog.exec() == QDialog::Accepted ? dialog.selectedFiles().value(0) : QString();
 }
 
+bool DocumentFiles::offer_to_save(const QString& what, const std::function<bool()>& write_it) {
+  QMessageBox box(QMessageBox::Question, "gridlens", "Save the changes to " + what + "?",
+                  QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, &window_);
+  box.setTextFormat(Qt::PlainText);
+  box.setDefaultButton(QMessageBox::Save);
+  const int answer = box.exec();
+  return answer == QMessageBox::Discard || (answer == QMessageBox::Save && write_it());
+}
+
 bool DocumentFiles::may_discard() {
-  if (session_.history().isClean()) return true;
-  const auto answer = QMessageBox::question(
-      &window_, "gridlens", "Save the changes to this launch?",
-      QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, QMessageBox::Save);
-  return answer == QMessageBox::Discard || (answer == QMessageBox::Save && save());
+  if (!modified()) return true;
+  if (source_.edited() && !offer_to_save(QFileInfo(source_.path()).fileName(),
+                                         [this] { return write_source(source_.path()); }))
+    return false;
+  return !document_modified() || offer_to_save("this launch", [this] {
+    return path_.isEmpty() ? save_as() : write(path_);
+  });
 }
 
 }  // namespace gridlens::ui

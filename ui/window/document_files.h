@@ -3,7 +3,7 @@
 #include <QObject>
 #include <QStringList>
 
-#include "ui/session/session.h"
+#include "ui/window/source_file.h"
 
 namespace gridlens::ui {
 
@@ -12,9 +12,13 @@ class DocumentFiles : public QObject {
   Q_OBJECT
 
  public:
-  DocumentFiles(Session& session, QWidget& window) : session_(session), window_(window) {}
+  DocumentFiles(Session& session, QWidget& window)
+      : session_(session), window_(window), source_(session) {}
 
   [[nodiscard]] const QString& path() const { return path_; }
+  [[nodiscard]] SourceFile& source() { return source_; }
+  /// Closing now would lose something.
+  [[nodiscard]] bool modified() const;
   [[nodiscard]] static QStringList recent();
 
   /// Asks first if there are unsaved changes. With no path it asks for one.
@@ -24,8 +28,11 @@ class DocumentFiles : public QObject {
     path_.clear();
     emit path_changed();
   }
+  /// Edited source goes back to its file, and a document to its own. Source that was opened alone
+  /// needs no document.
   bool save();
   bool save_as();
+  bool save_source_as();
   /// Asks whether to save unsaved changes. False if the user would rather go on with them.
   [[nodiscard]] bool may_discard();
   /// Empty if the user cancels.
@@ -39,11 +46,17 @@ class DocumentFiles : public QObject {
 
  private:
   bool write(const QString& path);
-  void remember(const QString& path);
+  bool write_source(const QString& path);
+  [[nodiscard]] bool document_modified() const;
+  /// False if the user cancels or the save fails.
+  [[nodiscard]] bool offer_to_save(const QString& what, const std::function<bool()>& write_it);
+  [[nodiscard]] QString folder() const;
+  void remember(const QString& path, bool is_document);
 
   Session& session_;
   QWidget& window_;
   QString path_;
+  SourceFile source_;
 };
 
 }  // namespace gridlens::ui

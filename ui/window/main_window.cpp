@@ -8,13 +8,14 @@
 #include <QScreen>
 #include <QScrollArea>
 #include <QSettings>
-#include <QSplitter>
 
 #include "core/document/built_in.h"
 #include "ui/panels/panels.h"
 #include "ui/views/view_pane.h"
 #include "ui/widgets/basics.h"
 #include "ui/widgets/field_widgets.h"
+#include "ui/widgets/folding_splitter.h"
+#include "ui/window/banners.h"
 #include "ui/window/code_dialog.h"
 
 namespace gridlens::ui {
@@ -22,6 +23,7 @@ namespace {
 
 constexpr int inputs_width = 256;
 constexpr int results_width = 292;
+constexpr int width_beside_code = 1100;
 
 QScrollArea* scrolling(QWidget* content) {
   auto* area = new QScrollArea;
@@ -31,14 +33,6 @@ QScrollArea* scrolling(QWidget* content) {
   area->setFocusPolicy(Qt::NoFocus);
   content->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
   return area;
-}
-
-QSplitter* splitter_of(std::initializer_list<QWidget*> widgets) {
-  auto* splitter = new QSplitter;
-  splitter->setHandleWidth(1);
-  splitter->setChildrenCollapsible(false);
-  for (QWidget* widget : widgets) splitter->addWidget(widget);
-  return splitter;
 }
 
 }  // namespace
@@ -56,7 +50,7 @@ MainWindow::MainWindow(const std::string& worker_command) : session_(worker_comm
   inputs_ = scrolling(make_input_panel(session_));
   QWidget* centre = make_centre();
   results_ = make_results();
-  QSplitter* columns = splitter_of({inputs_, centre, results_});
+  auto* columns = new FoldingSplitter({inputs_, centre, results_});
   columns->setStretchFactor(1, 1);
   const auto size_panels = [this, columns] {
     const double scale = session_.text_scale();
@@ -76,10 +70,12 @@ MainWindow::MainWindow(const std::string& worker_command) : session_(worker_comm
   setAcceptDrops(true);
 
   const auto retitle = [this] {
-    setWindowTitle((files_.path().isEmpty() ? "Untitled" : QFileInfo(files_.path()).fileName()) +
-                   "[*] – gridlens");
-    setWindowModified(!session_.history().isClean());
+    const QString path = files_.path().isEmpty() ? files_.source().path() : files_.path();
+    setWindowTitle((path.isEmpty() ? "Untitled" : QFileInfo(path).fileName()) + "[*] – gridlens");
+    setWindowModified(files_.modified());
   };
+  connect(&files_.source(), &SourceFile::changed, whole, retitle);
+  connect(&session_.history(), &QUndoStack::indexChanged, whole, retitle);
   connect(&files_, &DocumentFiles::path_changed, this, retitle);
   connect(&session_.history(), &QUndoStack::cleanChanged, whole, retitle);
   retitle();
@@ -113,7 +109,7 @@ QWidget* MainWindow::make_toolbar() {
 
   QPushButton* run =
       named(make_button({}, [this] { run_or_stop(); }, "primary"), "run", "Run or stop");
-  run->setToolTip("Check and time the kernel on the GPU (Ctrl+R)");
+  run->setToolTip("Run the kernel, check it and time it (Ctrl+R)");
   const auto relabel = [this, run] {
     run->setText(session_.runner().running() ? "■  Stop" : "▶  Run");
     run->setShortcut(QKeySequence("Ctrl+R"));
@@ -133,46 +129,23 @@ QWidget* MainWindow::make_toolbar() {
   return toolbar;
 }
 
-/// For what no field can show: trouble with a file, or an error in something only files set.
-QWidget* MainWindow::make_banner() {
-  QFrame* banner = make_frame("banner");
-  QLabel* text = named(make_paragraph(), "banner", "Problem");
-  QHBoxLayout* row = make_row(banner, {16, 6, 8, 6}, 8);
-  row->addWidget(text, 1);
-  row->addWidget(
-      named(make_button("✕", [banner] { banner->hide(); }, "quiet"), "dismiss", "Dismiss"));
-  const auto announce = [banner, text](const QString& message) {
-    text->setText(message);
-    banner->setVisible(!message.isEmpty());
-  };
-  const auto unplaced_error = [this] {
-    const Error error = session_.error().value_or(Error{});
-    return shows_field(*this, qs(error.field)) ? QString() : qs(error.message);
-  };
-  connect(&files_, &DocumentFiles::problem, banner, [=](const QString& message) {
-    announce(message.isEmpty() ? unplaced_error() : message);
-  });
-  connect(&session_.history(), &QUndoStack::indexChanged, banner,
-          [=] { announce(unplaced_error()); });
-  connect(&session_, &Session::changed, banner, [=] {
-    if (const QString message = unplaced_error(); !message.isEmpty()) announce(message);
-  });
-  banner->hide();
-  return banner;
-}
-
 QWidget* MainWindow::make_centre() {
   auto* centre = new QWidget;
   QVBoxLayout* column = make_column(centre, {}, 0);
-  column->addWidget(make_banner());
+  column->addWidget(make_problem_banner(session_, files_));
+  column->addWidget(make_conflict_banner(files_.source()));
   column->addWidget(make_summary_bar(session_));
   QHBoxLayout* row = make_row(nullptr, {}, 0);
   column->addLayout(row, 1);
   row->addWidget(make_rail(session_));
   pane_ = new ViewPane(session_, &ViewState::view);
   second_pane_ = new ViewPane(session_, &ViewState::second_view);
-  QSplitter* panes = splitter_of({pane_, second_pane_});
+  auto* panes = new FoldingSplitter({pane_, second_pane_});
   panes->setSizes({1000, 1000});
+  on_look(session_, panes, [this, panes] {
+    const bool code = session_.view().view == "code" || session_.view().second_view == "code";
+    panes->stack_below(code ? qRound(width_beside_code * session_.text_scale()) : 0);
+  });
   row->addWidget(panes, 1);
   return centre;
 }
@@ -180,6 +153,7 @@ QWidget* MainWindow::make_centre() {
 QWidget* MainWindow::make_results() {
   auto* details = new QWidget;
   QVBoxLayout* list = make_column(details, {14, 12, 14, 8}, 14);
+  list->addWidget(make_trace_panel(session_));
   list->addWidget(make_inspector(session_));
   list->addWidget(make_findings_panel(session_));
   list->addStretch();

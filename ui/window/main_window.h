@@ -31,7 +31,6 @@ class MainWindow : public QMainWindow {
  private:
   [[nodiscard]] QWidget* make_toolbar();
   [[nodiscard]] QWidget* make_centre();
-  [[nodiscard]] QWidget* make_banner();
   [[nodiscard]] QWidget* make_results();
   void add_file_menu(QMenuBar& bar);
   void add_view_menu(QMenuBar& bar);

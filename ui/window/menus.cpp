@@ -24,6 +24,10 @@ void MainWindow::add_file_menu(QMenuBar& bar) {
   });
   menu->addAction("&Save", QKeySequence::Save, this, [this] { files_.save(); });
   menu->addAction("Save &as…", QKeySequence("Ctrl+Shift+S"), this, [this] { files_.save_as(); });
+  QAction* save_code =
+      menu->addAction("Save the &code as…", this, [this] { files_.save_source_as(); });
+  connect(menu, &QMenu::aboutToShow, save_code,
+          [this, save_code] { save_code->setEnabled(has_own_kernel(session_.document())); });
   menu->addSeparator();
   menu->addAction("Figure &title…", this, [this] {
     bool accepted = false;

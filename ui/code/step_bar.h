@@ -1,0 +1,15 @@
+#pragma once
+
+#include <QWidget>
+
+#include "ui/session/session.h"
+
+namespace gridlens::ui {
+
+/// Steps and plays through the selected block.
+[[nodiscard]] QWidget* make_step_bar(Session& session);
+
+/// The index and the value of each lane in the access that stepping has got to.
+[[nodiscard]] QWidget* make_lane_table(Session& session);
+
+}  // namespace gridlens::ui
