@@ -23,6 +23,18 @@ bool Driver::shows(const QString& name) {
   return std::ranges::any_of(window.findChildren<QWidget*>(name), &QWidget::isVisible);
 }
 
+QStringList Driver::unnamed_controls() const {
+  QStringList classes;
+  for (const QWidget* widget : window.findChildren<QWidget*>()) {
+    const auto* button = qobject_cast<const QAbstractButton*>(widget);
+    if (widget->isVisible() && (widget->focusPolicy() & Qt::TabFocus) != 0 &&
+        widget->focusProxy() == nullptr && widget->accessibleName().isEmpty() &&
+        (button == nullptr || button->text().isEmpty()))
+      classes << widget->metaObject()->className();
+  }
+  return classes;
+}
+
 ui::SceneView& Driver::view(const QString& name) {
   QCoreApplication::processEvents();
   for (QWidget* widget : window.findChildren<QWidget*>(name)) {

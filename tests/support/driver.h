@@ -27,6 +27,9 @@ class Driver {
   }
   [[nodiscard]] bool shows(const QString& name);
 
+  /// The classes of the visible controls that a screen reader could not name.
+  [[nodiscard]] QStringList unnamed_controls() const;
+
   void type(const QString& field, const QString& text);
   void click(const QString& button);
   /// Opens the list and clicks the entry that starts with `entry`.

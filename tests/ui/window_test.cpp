@@ -274,13 +274,7 @@ class WindowTest : public QObject {
     user.click("rail-split");
     QVERIFY(user.shows("occupancy") && user.shows("map"));
     QCOMPARE(user.window.size(), QSize(1280, 720));
-    for (const QWidget* widget : user.window.findChildren<QWidget*>()) {
-      const auto* button = qobject_cast<const QAbstractButton*>(widget);
-      if (!widget->isVisible() || (widget->focusPolicy() & Qt::TabFocus) == 0 ||
-          (button != nullptr && !button->text().isEmpty()))
-        continue;
-      QVERIFY2(!widget->accessibleName().isEmpty(), widget->metaObject()->className());
-    }
+    QCOMPARE(user.unnamed_controls(), QStringList());
     user.press("F11");
     QVERIFY(!user.shows("shape"));
   }

@@ -20,12 +20,16 @@ Tracer::~Tracer() { jobs_.stop(); }
 
 void Tracer::request(const Request& request, bool typing) {
   if (request == request_) return;
-  if (examination_ && examination_->plan.own_kernel != has_own_kernel(request.document)) {
+  // The last good picture is worth keeping only if it is of the same file.
+  const auto& known = fitting_.document.kernel;
+  const bool same_file = known && request.document.kernel && known->path == request.document.kernel->path;
+  if (!same_file) problem_.reset();
+  if (!same_file || (examination_ && examination_->plan.own_kernel != has_own_kernel(request.document))) {
     replays_.stop();
     examination_.reset();
     closeup_ = {};
   }
-  if (!fitting_.document.kernel || !has_own_kernel(request.document))
+  if (!same_file || !has_own_kernel(request.document))
     fitting_ = {.document = request.document};
   request_ = request;
   stale_ = true;
