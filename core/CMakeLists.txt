@@ -1,7 +1,7 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 set(resources ${PROJECT_SOURCE_DIR}/resources)
 file(GLOB embedded CONFIGURE_DEPENDS ${resources}/hardware/*.csv ${resources}/kernels/*
-     ${resources}/examples/*.gridlens ${resources}/include/*)
+     ${resources}/examples/* ${resources}/include/*)
 
 add_custom_command(
   OUTPUT embedded.cpp

@@ -89,10 +89,12 @@ Document with_kernel(Document document, const Document& built_in) {
 std::vector<SavedFile> examples() {
   std::vector<SavedFile> files;
   for (const EmbeddedFile& file : embedded_files()) {
-    if (!file.path.starts_with("examples/")) continue;
+    if (!file.path.starts_with("examples/") || !file.path.ends_with(".gridlens")) continue;
     Document& document = files.emplace_back(parse_saved_file(file.text).value()).document;
     const std::string mapping = document.launches.front().mapping;
     if (!mapping.empty()) document = with_kernel(document, built_in_for(mapping));
+    if (document.kernel && mapping.empty())
+      document.kernel->source = embedded_text("examples/" + document.kernel->path);
   }
   return files;
 }

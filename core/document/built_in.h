@@ -27,7 +27,8 @@ namespace gridlens {
 /// The document's launch and first buffer alone.
 [[nodiscard]] Document without_kernel(Document document);
 
-/// Every `resources/examples/*.gridlens`. One that names a mapping gets its built-in kernel.
+/// Every `resources/examples/*.gridlens`. One that names a mapping gets its built-in kernel, and
+/// one that names a source file gets that file's text.
 [[nodiscard]] std::vector<SavedFile> examples();
 
 /// Every header in `resources/kernels`.

@@ -2,8 +2,7 @@
 // Press "Try awkward sizes", and click a wrong element.
 constexpr int TILE = 16;
 
-__global__ void tiled(const float* A, const float* B, float* C,
-                      int M, int N, int K) {
+__global__ void tiled(const float* A, const float* B, float* C, int M, int N, int K) {
   __shared__ float a[TILE][TILE], b[TILE][TILE];
   int x = threadIdx.x, y = threadIdx.y;
   int row = blockIdx.y * TILE + y;
@@ -20,8 +19,7 @@ __global__ void tiled(const float* A, const float* B, float* C,
   if (row < M && col < N) C[row * N + col] = sum;
 }
 
-__global__ void plain(const float* A, const float* B, float* C,
-                      int M, int N, int K) {
+__global__ void plain(const float* A, const float* B, float* C, int M, int N, int K) {
   int row = blockIdx.y * blockDim.y + threadIdx.y;
   int col = blockIdx.x * blockDim.x + threadIdx.x;
   if (row >= M || col >= N) return;

@@ -11,8 +11,9 @@ void KernelDriver::open_source(const QString& name, const QByteArray& text) {
 }
 
 void KernelDriver::open_launch(const std::string& text, const Launch& launch) {
-  const SavedFile file{{.launches = {launch}, .kernel = Kernel{.path = "kernel.cu", .source = text}},
-                       {.view = "code", .second_view = "map"}};
+  const SavedFile file{
+      {.launches = {launch}, .kernel = Kernel{.path = "kernel.cu", .source = text}},
+      {.view = "code", .second_view = "map"}};
   open_source("launch.gridlens", QByteArray::fromStdString(to_text(file)));
 }
 

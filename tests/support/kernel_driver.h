@@ -32,8 +32,8 @@ class KernelDriver : public Driver {
 
 }  // namespace gridlens::test
 
-#define SKIP_WITHOUT_COMPILER()             \
-  if (!gridlens::Compiler().toolkit({})) {  \
-    gridlens::test::mark_skipped();         \
-    QSKIP("NVRTC is not installed.");       \
+#define SKIP_WITHOUT_COMPILER()            \
+  if (!gridlens::Compiler().toolkit({})) { \
+    gridlens::test::mark_skipped();        \
+    QSKIP("NVRTC is not installed.");      \
   }

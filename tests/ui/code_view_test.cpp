@@ -90,7 +90,8 @@ class CodeViewTest : public QObject {
     KernelDriver user;
     open_strided(user);
     user.press("F8");
-    VERIFY_CONTAINS(user.text("step-words"), "step 1 of 9, line 3: warp 0 reads in: 32 lanes, 32 sectors");
+    VERIFY_CONTAINS(user.text("step-words"),
+                    "step 1 of 9, line 3: warp 0 reads in: 32 lanes, 32 sectors");
     auto& lanes = user.find<QTableWidget>("lanes-table");
     QCOMPARE(lanes.item(0, 5)->text(), "40");
     QCOMPARE(lanes.item(1, 5)->text(), "40");
@@ -167,7 +168,8 @@ class CodeViewTest : public QObject {
   static void it_fits_1280_by_720_and_every_control_has_a_name() {
     KernelDriver user;
     user.open_example("Code: a product");
-    for (const char* button : {"show-ptx", "step-on", "more-arguments", "more-check", "more-compiler"})
+    for (const char* button :
+         {"show-ptx", "step-on", "more-arguments", "more-check", "more-compiler"})
       user.click(button);
     QCOMPARE(user.window.size(), QSize(1280, 720));
     QCOMPARE(user.unnamed_controls(), QStringList());

@@ -80,7 +80,8 @@ class OwnKernelWindowTest : public QObject {
     user.type("arg 0", "f32[4096]=iota");
     user.type("block", "64");
     user.settle();
-    write(user.path("scale.cu"), scale_kernel_with("const float* in, float* out", "double* out, float k, const float* in"));
+    write(user.path("scale.cu"), scale_kernel_with("const float* in, float* out",
+                                                   "double* out, float k, const float* in"));
     QTRY_VERIFY(user.source().contains("double"));
     user.settle();
     VERIFY_CONTAINS(user.find<QLineEdit>("arg 0").text(), "f64[");
@@ -177,8 +178,10 @@ class OwnKernelWindowTest : public QObject {
 
   static void a_huge_launch_is_sampled_and_any_block_is_traced_on_demand() {
     KernelDriver user;
-    user.open_launch("__global__ void k(int* a) {\n  a[blockIdx.x == 7654321 ? -1 : 32L * blockIdx.x + threadIdx.x] = 1;\n}",
-                     {.entry = "k", .arguments = {"a:i32[32e9]=zeros"}, .block = "32", .grid = "1e9"});
+    user.open_launch(
+        "__global__ void k(int* a) {\n  a[blockIdx.x == 7654321 ? -1 : 32L * blockIdx.x + "
+        "threadIdx.x] = 1;\n}",
+        {.entry = "k", .arguments = {"a:i32[32e9]=zeros"}, .block = "32", .grid = "1e9"});
     VERIFY_CONTAINS(user.text("trace-status"), "of 1,000,000,000 blocks; totals are estimates");
     VERIFY_CONTAINS(user.figure("sectors"), "≈ 4");
     QVERIFY(!user.shows("out_of_bounds"));

@@ -140,7 +140,8 @@ QComboBox* make_name_picker(Session& session, const std::string& field, const QS
   QObject::connect(combo->lineEdit(), &QLineEdit::editingFinished, combo, choose);
   on_change(session, combo, [&session, combo, field, names, listed = QStringList()]() mutable {
     const QString text = qs(field_text(session.document(), field, session.view().focus));
-    if (combo->lineEdit()->isModified() && combo->hasFocus() && combo->property("shown") == text) return;
+    if (combo->lineEdit()->isModified() && combo->hasFocus() && combo->property("shown") == text)
+      return;
     combo->setProperty("shown", text);
     if (const QStringList now = names(); std::exchange(listed, now) != now) {
       combo->clear();

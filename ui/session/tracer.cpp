@@ -22,15 +22,16 @@ void Tracer::request(const Request& request, bool typing) {
   if (request == request_) return;
   // The last good picture is worth keeping only if it is of the same file.
   const auto& known = fitting_.document.kernel;
-  const bool same_file = known && request.document.kernel && known->path == request.document.kernel->path;
+  const bool same_file =
+      known && request.document.kernel && known->path == request.document.kernel->path;
   if (!same_file) problem_.reset();
-  if (!same_file || (examination_ && examination_->plan.own_kernel != has_own_kernel(request.document))) {
+  if (!same_file ||
+      (examination_ && examination_->plan.own_kernel != has_own_kernel(request.document))) {
     replays_.stop();
     examination_.reset();
     closeup_ = {};
   }
-  if (!same_file || !has_own_kernel(request.document))
-    fitting_ = {.document = request.document};
+  if (!same_file || !has_own_kernel(request.document)) fitting_ = {.document = request.document};
   request_ = request;
   stale_ = true;
   trials_.reset();
