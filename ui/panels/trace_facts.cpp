@@ -58,7 +58,7 @@ std::string touch_words(const Session& session, Touch ElementUse::* which) {
   if (touch.count == 0)
     return examination.trace && examination.trace->complete() ? "nobody" : "no traced block";
   const TraceJob& job = examination.job;
-  const std::string who =
+  std::string who =
       fmt::format("block {} thread {}", index_text(job.grid.index_of(touch.thread.block), job.grid),
                   index_text(job.block.index_of(touch.thread.thread), job.block));
   if (touch.count == 1) return who;

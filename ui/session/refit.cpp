@@ -1,6 +1,7 @@
 #include "ui/session/refit.h"
 
 #include <QRegularExpression>
+#include <ranges>
 
 #include <fmt/format.h>
 
