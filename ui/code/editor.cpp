@@ -184,8 +184,8 @@ void Editor::paint_margins() {
   const double edge = gutter_width();
   Scene scene;
   scene.begin("heading");
-  scene.add(Box{{0, 0, room.width(), heading_height}, theme.panel});
-  scene.add(Box{{0, 0, edge, room.height()}, theme.panel});
+  scene.add(ui::Box{{0, 0, room.width(), heading_height}, theme.panel});
+  scene.add(ui::Box{{0, 0, edge, room.height()}, theme.panel});
   if (has_costs_) add_cost_names(scene, theme, {0, heading_height / 2});
   const TextStyle style{theme.dim, 11};
   scene.add(Label{
