@@ -110,7 +110,7 @@ class OwnKernelWindowTest : public QObject {
     user.open_source("scale.cu", scale_kernel);
     const ElementType type = must(find_element_type("f32"));
     must(write_npy(user.path("x.npy").toStdString(), type, {77},
-                   *must(contents_of(Fill{Fill::Kind::Iota}, type))));
+                   *must(contents_of(BufferFill{BufferFill::Kind::Iota}, type))));
     answer_file_dialog(user.path("x.npy"));
     user.click("pick-0");
     user.settle();

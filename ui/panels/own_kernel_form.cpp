@@ -54,7 +54,8 @@ Binding kernel_binding(std::string field, const std::function<std::string(const 
 Binding defines_binding() {
   const auto read = [](const Kernel& kernel) {
     Texts items;
-    for (const auto& [name, value] : kernel.defines) items.push_back(fmt::format("{}={}", name, value));
+    for (const auto& [name, value] : kernel.defines)
+      items.push_back(fmt::format("{}={}", name, value));
     return one_line(items);
   };
   const auto write = [](Kernel& kernel, const std::string& text) {
