@@ -42,8 +42,8 @@ void fit_height(QTableWidget& table) {
 
 }  // namespace
 
-QWidget* make_lane_table(Session& session) {
-  auto* table = named(new QTableWidget(LaneRowCount, warp_size), "lanes-table",
+QWidget* make_lane_table(Session& session, QWidget* parent) {
+  auto* table = named(new QTableWidget(LaneRowCount, warp_size, parent), "lanes-table",
                       "Each lane's index and value");
   table->setEditTriggers(QAbstractItemView::NoEditTriggers);
   table->setSelectionMode(QAbstractItemView::SingleSelection);
@@ -60,7 +60,6 @@ QWidget* make_lane_table(Session& session) {
       table->item(row, lane)->setTextAlignment(Qt::AlignCenter);
     }
   }
-  table->hide();
 
   const auto following = std::make_shared<bool>(false);
   QObject::connect(

@@ -68,7 +68,7 @@ class StepBar : public QFrame {
     row->addSpacing(4);
     row->addWidget(one_warp_);
     column->addWidget(words_);
-    column->addWidget(make_lane_table(session));
+    column->addWidget(make_lane_table(session, this));
 
     one_warp_->setToolTip("Skip the accesses of the block's other warps");
     words_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);

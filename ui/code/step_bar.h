@@ -10,6 +10,6 @@ namespace gridlens::ui {
 [[nodiscard]] QWidget* make_step_bar(Session& session);
 
 /// The index and the value of each lane in the access that stepping has got to.
-[[nodiscard]] QWidget* make_lane_table(Session& session);
+[[nodiscard]] QWidget* make_lane_table(Session& session, QWidget* parent);
 
 }  // namespace gridlens::ui
