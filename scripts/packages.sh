@@ -9,6 +9,7 @@ build_packages=(
 )
 test_packages=(librapidcheck-dev librsvg2-bin ocl-icd-opencl-dev pocl-opencl-icd)
 lint_packages=(clang-format-19 clang-tidy-19 shellcheck)
+benchmark_packages=(oclgrind)
 fetch_packages=(python3-pip ca-certificates)
 
 # Installs whichever of the given packages are missing. Without apt it only lists them.

@@ -42,9 +42,11 @@ add_suites(ui)
 add_suites(app)
 add_suites(gpu)
 
-add_executable(frame_benchmark benchmarks/frame_benchmark.cpp)
-target_link_libraries(frame_benchmark PRIVATE gridlens_ui Qt6::Test)
-add_dependencies(frame_benchmark gridlens-worker)
+foreach(benchmark frame_benchmark trace_benchmark)
+  add_executable(${benchmark} benchmarks/${benchmark}.cpp)
+  target_link_libraries(${benchmark} PRIVATE gridlens_ui Qt6::Test)
+  add_dependencies(${benchmark} gridlens-worker)
+endforeach()
 
 # What clang-tidy needs in order to read the sources without building them.
 add_custom_target(generated_sources)

@@ -43,59 +43,59 @@ class CellWatcher {
         transfer_(transfer),
         array_(array),
         check_(step.block.program, step.block.ordering, step.op->memory),
-        cell_bits_(step.block.device.watch.arrays[step.block.program.index_of(array)].cell_bits) {
+        cell_bits_(step.block.device.watch.arrays[step.block.program.index_of(array)].cell_bits),
+        first_(stamp_of(step, transfer)) {
     const int needed = std::countr_zero(static_cast<Word>(transfer.alignment));
     if (needed < cell_bits_) throw Restart(step.block.program.index_of(array), {needed});
-    mine_.block = step.block.ordering.block();
-    mine_.time = transfer.asynchronous ? in_flight : step.block.ordering.now();
-    mine_.pc = step.block.program.pc_of(*step.op) & ((1U << pc_bits) - 1);
-    mine_.reads = transfer.action == Action::Read ? 1 : 0;
-    mine_.strong = step.op->memory.strong ? 1 : 0;
   }
 
+  [[nodiscard]] int cell_bits() const { return cell_bits_; }
+  [[nodiscard]] const Stamp& first_stamp() const { return first_; }
   [[nodiscard]] Count cell_at(Count offset) const { return offset >> cell_bits_; }
 
   [[nodiscard]] Count cells() const { return transfer_.access.width >> cell_bits_; }
 
   void check(unsigned lane, Stamp& last_write, Readers* readers, bool changes) {
-    mine_.thread = step_.warp.thread(lane) & (max_block_threads - 1);
+    const Stamp mine = first_.of_lane(lane);
     const Stamp rival = transfer_.action == Action::Read
-                            ? check_.read(mine_, last_write, *readers)
-                            : check_.write(mine_, last_write, readers, changes);
+                            ? check_.read(mine, last_write, *readers)
+                            : check_.write(mine, last_write, readers, changes);
     if (rival.time != 0 && !has_lane(racing_, lane)) note(lane, rival);
   }
 
   /// Whether another block has touched the cell, and one of the two writes.
   [[nodiscard]] bool contested(const Stamp& last_write, const Readers* readers) const {
     const auto foreign = [&](const Stamp& stamp) {
-      return stamp.time != 0 && stamp.block != mine_.block;
+      return stamp.time != 0 && stamp.block != first_.block;
     };
     return foreign(last_write) || (transfer_.action != Action::Read && readers != nullptr &&
                                    std::ranges::any_of(*readers, foreign));
   }
 
   void report() {
-    if (racing_ != 0) step_.block.report_fault(fault_);
+    if (fault_) step_.block.report_fault(*fault_);
   }
 
  private:
   void note(unsigned lane, const Stamp& rival) {
     const Block& block = step_.block;
-    const bool lockstep = mine_.strong != 0 && rival.strong != 0;
+    const bool lockstep = first_.is(Stamp::strong) && rival.is(Stamp::strong);
     if (lockstep && array_.space != StateSpace::Shared) return;
-    if (std::exchange(racing_, racing_ | bit(lane)) != 0) {
-      ++fault_.count;
+    racing_ |= bit(lane);
+    if (fault_) {
+      ++fault_->count;
       return;
     }
-    fault_ = {.kind = lockstep ? Fault::Kind::Lockstep : Fault::Kind::Race,
-              .party = block.party(step_.warp, step_.path, bit(lane)),
-              .other = block.party(rival),
-              .array = array_.number,
-              .offset = transfer_.offset(lane, array_),
-              .width = transfer_.access.width,
-              .detail = rival.time == in_flight ? "cp.async" : ""};
-    if (transfer_.action == Action::Read) fault_.party.action = "reads";
-    if (rival.reads != 0 && fault_.other) fault_.other->action = "reads";
+    Fault::Party other = block.party(rival);
+    if (rival.is(Stamp::reads)) other.action = "reads";
+    fault_ = Fault{.kind = lockstep ? Fault::Kind::Lockstep : Fault::Kind::Race,
+                   .party = block.party(step_.warp, step_.path, bit(lane)),
+                   .other = other,
+                   .array = array_.number,
+                   .offset = transfer_.offset(lane, array_),
+                   .width = transfer_.access.width,
+                   .detail = rival.time == in_flight ? "cp.async" : ""};
+    if (transfer_.action == Action::Read) fault_->party.action = "reads";
   }
 
   const Step& step_;
@@ -103,9 +103,9 @@ class CellWatcher {
   const Array& array_;
   RaceCheck check_;
   int cell_bits_;
-  Stamp mine_;
+  Stamp first_;  ///< Of lane 0.
   Mask racing_ = 0;
-  Fault fault_;
+  std::optional<Fault> fault_;
 };
 
 /// A write leaves each item's taint in its cells. An item that is read is tainted only if all its
@@ -131,6 +131,32 @@ void follow_taint(const Step& step, Transfer& transfer, SharedArray& array, unsi
     own = taint;
     step.block.tainted = true;
   }
+}
+
+/// Does the commonest access of all: a read of cells that were written before the last barrier,
+/// which cannot race with that write. It gives the lanes whose cells are not like that.
+Mask read_settled(Transfer& transfer, SharedArray& memory, Word base, Mask lanes,
+                  const CellWatcher& watcher, Time floor) {
+  // Copies of these stay in registers, whatever bytes the loop stores.
+  const Stamp first = watcher.first_stamp();
+  const int cell_bits = watcher.cell_bits();
+  const Count width = transfer.access.width;
+  const Count cells = watcher.cells();
+  SharedArray::Cell* const all_cells = memory.cells.data();
+  const std::byte* const bytes = memory.bytes.data();
+  Mask others = 0;
+  for (const unsigned lane : LanesOf(lanes)) {
+    const Word offset = transfer.address(lane) - base;
+    copy_bytes(transfer.bytes[lane].data(), bytes + offset, width);
+    for (SharedArray::Cell& cell : std::span(all_cells + (offset >> cell_bits), cells)) {
+      if (cell.write.time == 0 || cell.write.time >= floor) {
+        others |= bit(lane);
+        break;
+      }
+      remember(first.of_lane(lane), floor, cell.readers);
+    }
+  }
+  return others;
 }
 
 /// An array that is only read needs no pages, and its readers no record.
@@ -162,6 +188,14 @@ void read_initial(Transfer& transfer, const Array& array, Mask lanes) {
 
 }  // namespace
 
+Stamp stamp_of(const Step& step, const Transfer& transfer) {
+  const Ordering& ordering = step.block.ordering;
+  return {ordering.block(), transfer.asynchronous ? in_flight : ordering.now(),
+          step.warp.thread(0) | step.block.program.pc_of(*step.op) << Stamp::thread_bits |
+              (transfer.action == Action::Read ? Stamp::reads : 0) |
+              (step.op->memory.strong ? Stamp::strong : 0)};
+}
+
 bool move_lane(const Step& step, Transfer& transfer, unsigned lane, std::byte* memory,
                bool in_shared) {
   std::byte* own = transfer.bytes[lane].data();
@@ -181,6 +215,8 @@ bool move_lane(const Step& step, Transfer& transfer, unsigned lane, std::byte* m
 void access_shared(const Step& step, Transfer& transfer, const Array& array, Mask lanes) {
   SharedArray& memory = step.block.shared[step.block.program.index_of(array)];
   CellWatcher watcher(step, transfer, array);
+  if (transfer.action == Action::Read && !step.block.tainted)
+    lanes = read_settled(transfer, memory, array.base, lanes, watcher, step.block.ordering.floor());
   for (const unsigned lane : LanesOf(lanes)) {
     const Count offset = transfer.offset(lane, array);
     const bool changes = move_lane(step, transfer, lane, &memory.bytes[offset], true);
@@ -236,7 +272,7 @@ void land_copy(const Step& step, const PendingCopy& copy, Mask lanes) {
     for (Word cell = offset >> cell_bits;
          cell < cells.size() && (cell << cell_bits) < offset + copy.bytes; ++cell) {
       Stamp& write = cells[cell].write;
-      if (write.time == in_flight && write.thread == step.warp.thread(lane))
+      if (write.time == in_flight && write.thread() == step.warp.thread(lane))
         write.time = block.ordering.now();
     }
   }

@@ -18,9 +18,30 @@ bool leads_to(const Program& program, Pc from, Pc to) {
     seen[pc] = true;
     const Op& op = program.ops[pc];
     open.insert(open.end(), op.targets.begin(), op.targets.end());
-    if (!op.ends_path || op.guarded) open.push_back(pc + 1);
+    if (op.may_go_on()) open.push_back(pc + 1);
   }
   return false;
+}
+
+/// The line of the kernel's own body that an op stands for; 0 if that is not known.
+int body_line(const Op& op) {
+  const bool known = op.instruction != nullptr && !op.instruction->locations.empty();
+  return known ? op.instruction->locations.back().line : 0;
+}
+
+/// An unrolled loop has copies of a barrier, and only their lines show that they are one.
+bool same_in_source(const Op& a, const Op& b) {
+  return &a == &b || (body_line(a) != 0 && body_line(b) != 0 && a.execute == b.execute &&
+                      a.instruction->locations == b.instruction->locations);
+}
+
+/// Whether a thread that ends at `exit` has gone round the barrier into the code after it.
+bool goes_round(const Program& program, Pc barrier, Pc exit) {
+  Pc last = exit;
+  if (!program.ops[exit].guarded && exit > 0 && program.ops[exit - 1].may_go_on()) --last;
+  return body_line(program.ops[last]) >= body_line(program.ops[barrier]) &&
+         leads_to(program, barrier, last) && !leads_to(program, last, barrier) &&
+         !same_in_source(program.ops[last], program.ops[barrier]);
 }
 
 Pc site_in_kernel(const Path& path) {
@@ -113,9 +134,9 @@ void Barriers::arrive(Step& step, const Arrival& arrival) {
   barrier.threads = arrival.threads;
   if (!barrier.site) {
     barrier.site = site_in_kernel(step.path);
-    barrier.instruction = step.path.pc;
+    barrier.op = step.op;
     barrier.first = block.party(step.warp, step.path, step.lanes);
-  } else if (arrival.aligned && arrival.threads == 0 && barrier.instruction != step.path.pc) {
+  } else if (arrival.aligned && arrival.threads == 0 && !same_in_source(*barrier.op, *step.op)) {
     block.report_fault({.kind = Fault::Kind::DivergentBarrier,
                         .party = barrier.first,
                         .other = block.party(step.warp, step.path, step.lanes),
@@ -182,8 +203,7 @@ void Barriers::open(Block& block, unsigned number) {
 void Barriers::check_exits(Block& block, Pc site, const Fault::Party& waiting) {
   for (const auto& [pc, exit] : std::exchange(exits_, {})) {
     const auto [known, fresh] = bypasses_.try_emplace({site, pc});
-    if (fresh)
-      known->second = leads_to(block.program, site, pc) && !leads_to(block.program, pc, site);
+    if (fresh) known->second = goes_round(block.program, site, pc);
     if (!known->second) continue;
     block.report_fault({.kind = Fault::Kind::DivergentBarrier,
                         .party = waiting,

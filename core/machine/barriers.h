@@ -43,7 +43,7 @@ class Barriers {
     Knowledge knowledge;
     Votes votes;
     std::optional<Pc> site;  ///< Where the first thread came, in the kernel's own code.
-    Pc instruction = 0;
+    const Op* op = nullptr;
     Fault::Party first;
   };
   struct Exit {

@@ -231,8 +231,8 @@ Fault::Party Block::party(const Warp& warp, const Path& path, Mask lanes) const 
 }
 
 Fault::Party Block::party(const Stamp& stamp) const {
-  const Op& op = program.ops[stamp.pc];
-  return {{block_at(device.blocks, stamp.block), stamp.thread}, op.source, action_word(op)};
+  const Op& op = program.ops[stamp.pc()];
+  return {{block_at(device.blocks, stamp.block), stamp.thread()}, op.source, action_word(op)};
 }
 
 void Block::report_fault(const Fault& fault) {

@@ -27,7 +27,7 @@ void ElementUses::record(const WarpAccess& access, Mask lanes, Action action, St
       budget.take(Count{sizeof(Page)} + page_elements * Count{sizeof(Tally)});
       tallies.resize(page_elements);
     }
-    tallies[element % page_elements].add(first.block, first.thread + lane, !write);
+    tallies[element % page_elements].add(first.block, first.thread() + lane, !write);
   };
   for (const unsigned lane : LanesOf(lanes)) {
     const Count offset = access.addresses[lane] - base_;

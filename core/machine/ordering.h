@@ -21,16 +21,23 @@ inline constexpr Time in_flight = std::numeric_limits<Time>::max();
 
 /// One access, as memory remembers it.
 struct Stamp {
+  static constexpr int thread_bits = 10;
+  static constexpr std::uint32_t reads = 1U << (thread_bits + pc_bits);  ///< It only reads.
+  static constexpr std::uint32_t strong = reads << 1;
+  static constexpr std::uint32_t agreed = reads << 2;  ///< Another thread wrote the same value.
+
   Ordinal block = 0;
   Time time = 0;  ///< 0 if there was none.
-  std::uint32_t thread : 10 = 0;
-  std::uint32_t pc : pc_bits = 0;
-  std::uint32_t reads : 1 = 0;  ///< It only reads.
-  std::uint32_t strong : 1 = 0;
-  std::uint32_t agreed : 1 = 0;  ///< Another thread wrote the same value.
+  /// The thread, the op and the flags. Bit-fields would take three times as long to fill.
+  std::uint32_t who = 0;
 
-  [[nodiscard]] unsigned warp() const { return thread / lane_count; }
-  [[nodiscard]] unsigned lane() const { return thread % lane_count; }
+  [[nodiscard]] unsigned thread() const { return who % max_block_threads; }
+  [[nodiscard]] unsigned warp() const { return thread() / lane_count; }
+  [[nodiscard]] unsigned lane() const { return who % lane_count; }
+  [[nodiscard]] Pc pc() const { return (who % reads) >> thread_bits; }
+  [[nodiscard]] bool is(std::uint32_t flag) const { return (who & flag) != 0; }
+  /// For the stamp of a warp's lane 0.
+  [[nodiscard]] Stamp of_lane(unsigned other) const { return {block, time, who + other}; }
 };
 
 /// All that some threads did before some time.
@@ -58,6 +65,8 @@ class Ordering {
 
   [[nodiscard]] Ordinal block() const { return block_; }
   [[nodiscard]] Time now() const { return now_; }
+  /// The time of the block's last barrier.
+  [[nodiscard]] Time floor() const { return floor_; }
 
   /// Whether it was in this block and before its last barrier, or never happened.
   [[nodiscard]] bool settled(const Stamp& stamp) const {
@@ -68,7 +77,7 @@ class Ordering {
     if (settled(stamp)) return true;
     const bool same_warp = stamp.block == block_ && stamp.warp() == thread / lane_count;
     if (same_warp && stamp.time < warp_floors_[stamp.warp()]) return true;
-    if (same_warp && stamp.thread == thread) return stamp.time != in_flight;
+    if (same_warp && stamp.thread() == thread) return stamp.time != in_flight;
     return informed_ && known_before(stamp, thread);
   }
 

@@ -105,7 +105,7 @@ std::vector<BasicBlock> basic_blocks(const ptx::Function& function, Decoder& dec
     BasicBlock& block = blocks.back();
     std::ranges::move(decoded[i], std::back_inserter(block));
     for (Pc& target : block.back().targets) target = block_at[target];
-    if (block_at.contains(i + 1) && (!block.back().ends_path || block.back().guarded))
+    if (block_at.contains(i + 1) && block.back().may_go_on())
       block.push_back(hidden_op(jump, {block_at[i + 1]}, block.back()));
   }
   blocks.push_back({hidden_op(leave_function, {}, {.source = line})});

@@ -29,6 +29,10 @@ struct Place {
   Ref base = 0;
   Word offset = 0;
   Word window = 0;  ///< If not 0, the sum has 32 bits and lies in this window.
+
+  [[nodiscard]] Word address(Word base_value) const {
+    return window + ((base_value + offset) & (window == 0 ? ~Word{0} : window_mask));
+  }
 };
 
 enum class Action : std::uint8_t { Read, Write, Update };
@@ -89,6 +93,8 @@ struct Op {
 
   const ptx::Instruction* instruction = nullptr;
   SourceLine source;
+
+  [[nodiscard]] bool may_go_on() const { return !ends_path || guarded; }
 };
 
 struct Routine {

@@ -3,9 +3,9 @@
 namespace gridlens::machine {
 
 bool RaceCheck::conflicts(const Stamp& earlier, const Stamp& mine) const {
-  if (ordering_.before(earlier, mine.thread)) return false;
-  const MemoryUse& other = program_.ops[earlier.pc].memory;
-  if (earlier.reads != 0 && mine.reads != 0) return false;
+  if (ordering_.before(earlier, mine.thread())) return false;
+  const MemoryUse& other = program_.ops[earlier.pc()].memory;
+  if (earlier.is(Stamp::reads) && mine.is(Stamp::reads)) return false;
   if ((use_.seeds_atomic && other.strong) || (other.seeds_atomic && use_.strong)) return false;
   if (!use_.strong || !other.strong) return true;
   // Volatile data in one warp is legal, but it is nearly always code that counts on lockstep.
@@ -16,10 +16,10 @@ bool RaceCheck::conflicts(const Stamp& earlier, const Stamp& mine) const {
 Stamp RaceCheck::rival_of_read(const Stamp& mine, const Stamp& last_write,
                                const Readers& readers) const {
   // Of several threads that wrote one value, only the last is remembered. It stands for its warp.
-  const bool wrote_too = last_write.agreed != 0 && last_write.block == mine.block &&
+  const bool wrote_too = last_write.is(Stamp::agreed) && last_write.block == mine.block &&
                          last_write.warp() == mine.warp() && last_write.time != in_flight;
   if (!wrote_too && conflicts(last_write, mine)) return last_write;
-  if (last_write.strong == 0) return {};
+  if (!last_write.is(Stamp::strong)) return {};
   for (const Stamp& earlier : readers) {
     if (conflicts(earlier, mine)) return earlier;
   }
@@ -29,10 +29,10 @@ Stamp RaceCheck::rival_of_read(const Stamp& mine, const Stamp& last_write,
 Stamp RaceCheck::write(Stamp mine, Stamp& last_write, Readers* readers, bool changes) const {
   const Stamp earlier = last_write;
   Stamp rival;
-  const bool concurrent = !ordering_.before(earlier, mine.thread);
+  const bool concurrent = !ordering_.before(earlier, mine.thread());
   const bool agrees =
-      !changes && use_.action == Action::Write && (concurrent || earlier.agreed != 0);
-  mine.agreed = agrees ? 1 : 0;
+      !changes && use_.action == Action::Write && (concurrent || earlier.is(Stamp::agreed));
+  if (agrees) mine.who |= Stamp::agreed;
   last_write = mine;
   if (agrees) return {};
   if (concurrent && conflicts(earlier, mine)) rival = earlier;
@@ -42,8 +42,9 @@ Stamp RaceCheck::write(Stamp mine, Stamp& last_write, Readers* readers, bool cha
     if (conflicts(reader, mine)) rival = reader;
   }
   // Atomics do not race with each other, but a later one may with the write that this one hides.
-  if (earlier.strong != 0 ? concurrent : mine.strong != 0 && !ordering_.settled(earlier))
-    remember(earlier, *readers);
+  if (earlier.is(Stamp::strong) ? concurrent
+                                : mine.is(Stamp::strong) && !ordering_.settled(earlier))
+    remember(earlier, ordering_.floor(), *readers);
   return rival;
 }
 

@@ -10,6 +10,18 @@ namespace gridlens::machine {
 
 using Readers = std::array<Stamp, 2>;
 
+/// Keeps `mine`, and the one of the others that is further from it. `floor` is the time of the
+/// block's last barrier.
+inline void remember(const Stamp& mine, Time floor, Readers& readers) {
+  const auto distance = [&](const Stamp& earlier) -> unsigned {
+    if (earlier.block != mine.block) return earlier.time == 0 ? 0 : max_block_threads;
+    // Threads of two warps differ in higher bits than two lanes of one.
+    return earlier.time < floor || earlier.time == 0 ? 0 : earlier.thread() ^ mine.thread();
+  };
+  if (distance(readers[0]) > distance(readers[1])) readers[1] = readers[0];
+  readers[0] = mine;
+}
+
 /// Each function checks one access to one cell and records it. It gives the earlier access that it
 /// races with, or an empty stamp.
 class RaceCheck {
@@ -18,10 +30,10 @@ class RaceCheck {
       : program_(program), ordering_(ordering), use_(use) {}
 
   Stamp read(const Stamp& mine, const Stamp& last_write, Readers& readers) const {
-    const Stamp rival = ordering_.settled(last_write) && last_write.strong == 0
+    const Stamp rival = ordering_.settled(last_write) && !last_write.is(Stamp::strong)
                             ? Stamp{}
                             : rival_of_read(mine, last_write, readers);
-    remember(mine, readers);
+    remember(mine, ordering_.floor(), readers);
     return rival;
   }
 
@@ -29,19 +41,6 @@ class RaceCheck {
   Stamp write(Stamp mine, Stamp& last_write, Readers* readers, bool changes) const;
 
  private:
-  /// How far apart two threads are; 0 if the earlier access is of no more interest.
-  [[nodiscard]] int distance(const Stamp& earlier, const Stamp& mine) const {
-    if (ordering_.settled(earlier)) return 0;
-    if (earlier.block != mine.block) return 3;
-    if (earlier.warp() != mine.warp()) return 2;
-    return earlier.thread != mine.thread ? 1 : 0;
-  }
-
-  void remember(const Stamp& mine, Readers& readers) const {
-    if (distance(readers[0], mine) > distance(readers[1], mine)) readers[1] = readers[0];
-    readers[0] = mine;
-  }
-
   [[nodiscard]] Stamp rival_of_read(const Stamp& mine, const Stamp& last_write,
                                     const Readers& readers) const;
   [[nodiscard]] bool conflicts(const Stamp& earlier, const Stamp& mine) const;

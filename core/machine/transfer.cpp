@@ -10,42 +10,74 @@
 namespace gridlens::machine {
 namespace {
 
+/// Memory that some lanes aim at.
+struct Target {
+  Word base = 0;
+  Count bytes = 0;
+  std::optional<std::size_t> number;  ///< In the trace's arrays.
+  std::string_view name;              ///< For memory that has no number.
+};
+
 /// Reports these lanes and takes them out of the transfer.
-void refuse_lanes(const Step& step, Transfer& transfer, Mask lanes, Fault fault) {
-  fault.party = step.block.party(step.warp, step.path, lanes);
+void refuse_lanes(const Step& step, Transfer& transfer, Mask lanes, const Target& target,
+                  Fault::Kind kind) {
+  if (lanes == 0) return;
+  Fault fault{.kind = kind,
+              .party = step.block.party(step.warp, step.path, lanes),
+              .array = target.number,
+              .offset = static_cast<Count>(transfer.address(first_lane(lanes)) - target.base),
+              .width = transfer.access.width,
+              .detail = target.number ? "" : std::string(target.name),
+              .count = std::popcount(lanes)};
   if (transfer.action == Action::Read) fault.party.action = "reads";
-  fault.width = transfer.access.width;
-  fault.count = std::popcount(lanes);
   step.block.report_fault(fault);
   for (const unsigned lane : LanesOf(transfer.action == Action::Write ? 0 : lanes))
     transfer.bytes[lane] = {};
 }
 
-/// The lanes that lie within `bytes` from `base` and are aligned. The others are reported.
-Mask admit(const Step& step, Transfer& transfer, Mask lanes, Word base, Count bytes, Fault fault) {
-  const Count width = transfer.access.width;
-  const Word starts = bytes < width ? 0 : bytes - width + 1;
+/// How many places an access may start at.
+Word starts_in(const Transfer& transfer, Count bytes) {
+  return bytes < transfer.access.width ? 0 : bytes - transfer.access.width + 1;
+}
+
+/// The lanes that lie within the target and are aligned. The others are reported.
+Mask admit(const Step& step, Transfer& transfer, Mask lanes, const Target& target) {
   Mask outside = 0;
   Mask misaligned = 0;
   for (const unsigned lane : LanesOf(lanes)) {
-    if (transfer.address(lane) - base >= starts) outside |= bit(lane);
-    if ((transfer.address(lane) & (transfer.alignment - 1)) != 0) misaligned |= bit(lane);
+    const Word address = transfer.address(lane);
+    if (address - target.base >= starts_in(transfer, target.bytes)) outside |= bit(lane);
+    if (target.bytes > 0 && (address & (transfer.alignment - 1)) != 0) misaligned |= bit(lane);
   }
-  if ((outside | misaligned) == 0) return lanes;
-  for (const auto& [kind, bad] : {std::pair{Fault::Kind::OutOfBounds, outside},
-                                  {Fault::Kind::Misaligned, bytes == 0 ? 0 : misaligned}}) {
-    if (bad == 0) continue;
-    fault.kind = kind;
-    fault.offset = static_cast<Count>(transfer.address(first_lane(bad)) - base);
-    refuse_lanes(step, transfer, bad, fault);
-  }
+  refuse_lanes(step, transfer, outside, target, Fault::Kind::OutOfBounds);
+  refuse_lanes(step, transfer, misaligned, target, Fault::Kind::Misaligned);
   return lanes & ~(outside | misaligned);
+}
+
+/// Whether `admit` would pass all of the transfer's lanes, as it nearly always would.
+bool all_admitted(const Transfer& transfer, const Array& array) {
+  Word furthest = 0;
+  Word bits = 0;
+  for (const unsigned lane : LanesOf(transfer.lanes)) {
+    furthest = std::max(furthest, transfer.address(lane) - array.base);
+    bits |= transfer.address(lane);
+  }
+  return furthest < starts_in(transfer, array.bytes) && (bits & (transfer.alignment - 1)) == 0;
+}
+
+Mask lanes_in_slot(const Transfer& transfer, Mask lanes, Word address) {
+  const StateSpace space = space_at(address);
+  const int shift = space == StateSpace::Local ? window_bits : slot_bits(space);
+  for (const unsigned lane : LanesOf(lanes)) {
+    if ((transfer.address(lane) ^ address) >> shift != 0) lanes &= ~bit(lane);
+  }
+  return lanes;
 }
 
 void access_local(const Step& step, Transfer& transfer, Mask lanes) {
   const Word base = window_of(StateSpace::Local);
   const Mask good =
-      admit(step, transfer, lanes, base, step.path.frame.local_end(), {.detail = "local memory"});
+      admit(step, transfer, lanes, {base, step.path.frame.local_end(), {}, "local memory"});
   for (const unsigned lane : LanesOf(good))
     move_lane(step, transfer, lane, &step.warp.locals[lane][transfer.address(lane) - base], false);
 }
@@ -79,15 +111,17 @@ void mark(std::atomic<bool>& flag) {
   if (!flag.load(std::memory_order_relaxed)) flag = true;
 }
 
-void access_array(const Step& step, Transfer& transfer, const Array& array, Mask lanes) {
+void access_array(const Step& step, Transfer& transfer, const Array& array, Mask lanes,
+                  bool admitted) {
   Block& block = step.block;
   const bool in_shared = array.space == StateSpace::Shared;
   const bool strong = step.op->memory.strong;
   if (array.space == StateSpace::Const && transfer.action != Action::Read)
     block.abort(step, Fault::Kind::Trap, "a store to " + array.name + ", which is constant");
   if (strong && !in_shared && !block.device.watch.ordered) throw Restart();
-  const Mask good = admit(step, transfer, lanes, array.base, array.bytes,
-                          {.array = array.number, .detail = array.number ? "" : array.name});
+  const Mask good =
+      admitted ? lanes
+               : admit(step, transfer, lanes, {array.base, array.bytes, array.number, array.name});
   (in_shared ? access_shared : access_global)(step, transfer, array, good);
   if (strong)
     synchronise(step, transfer, in_shared ? block.publications : block.device.publications, good);
@@ -96,9 +130,8 @@ void access_array(const Step& step, Transfer& transfer, const Array& array, Mask
   if (transfer.action != Action::Write) mark(storage.read);
   if (transfer.action != Action::Read) mark(storage.written);
   if (storage.footprint) {
-    Stamp first{.block = block.ordering.block()};
-    first.thread = step.warp.thread(0) & (max_block_threads - 1);
-    storage.footprint->record(transfer.access, good, transfer.action, first, block.device.budget);
+    storage.footprint->record(transfer.access, good, transfer.action, stamp_of(step, transfer),
+                              block.device.budget);
   }
   if (block.recorder != nullptr) block.recorder->record_access(step, transfer, array, lanes);
 }
@@ -127,8 +160,10 @@ Transfer::Transfer(const Step& step, std::size_t place, Action what, Count width
       lanes(step.lanes),
       action(what),
       alignment(width) {
+  const Place where = step.op->places[place];
+  const Lanes bases = step.value(where.base);
   for (unsigned lane = 0; lane < lane_count; ++lane)
-    access.addresses[lane] = static_cast<Count>(step.address(place, lane));
+    access.addresses[lane] = static_cast<Count>(where.address(bases[lane]));
   if (step.block.tainted) taints = {};
 }
 
@@ -137,23 +172,21 @@ void perform(Step& step, Transfer& transfer) {
   for (Mask left = transfer.lanes; left != 0;) {
     const Word address = transfer.address(first_lane(left));
     const StateSpace space = space_at(address);
-    const int shift = space == StateSpace::Local ? window_bits : slot_bits(space);
-    Mask lanes = 0;
-    for (const unsigned lane : LanesOf(left)) {
-      if ((transfer.address(lane) ^ address) >> shift == 0) lanes |= bit(lane);
-    }
+    const Array* array = step.block.program.array_at(address);
+    const bool admitted = array != nullptr && all_admitted(transfer, *array);
+    const Mask lanes = admitted ? left : lanes_in_slot(transfer, left, address);
     left &= ~lanes;
     if (transfer.action == Action::Write && step.block.tainted && space != StateSpace::Shared) {
       for (const Lanes& taints : transfer.taints) report_taints(step, taints, lanes);
     }
     if (space == StateSpace::Local) {
       access_local(step, transfer, lanes);
-    } else if (const Array* array = step.block.program.array_at(address)) {
-      access_array(step, transfer, *array, lanes);
+    } else if (array != nullptr) {
+      access_array(step, transfer, *array, lanes, admitted);
       by_space[static_cast<std::size_t>(space)] |= lanes;
     } else {
-      admit(step, transfer, lanes, window_of(space), 0,
-            {.detail = space == StateSpace::Shared ? "shared memory" : ""});
+      admit(step, transfer, lanes,
+            {window_of(space), 0, {}, space == StateSpace::Shared ? "shared memory" : ""});
     }
   }
   const Mask in_global = by_space[static_cast<std::size_t>(StateSpace::Global)];

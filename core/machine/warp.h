@@ -90,8 +90,7 @@ struct Step {
   /// The generic address of one of the op's places.
   [[nodiscard]] Word address(std::size_t index, unsigned lane) const {
     const Place& place = op->places[index];
-    const Word sum = value(place.base)[lane] + place.offset;
-    return place.window == 0 ? sum : place.window + (sum & window_mask);
+    return place.address(value(place.base)[lane]);
   }
   /// The first lane's value, for an operand that all lanes agree on.
   [[nodiscard]] std::uint32_t uniform(std::size_t index) const {
@@ -101,7 +100,11 @@ struct Step {
   template <class Compute>
   void set_each(std::size_t index, const Compute& compute) const {
     Lanes& into = result(index);
-    for (const unsigned lane : LanesOf(lanes)) into[lane] = compute(lane);
+    if (lanes == all_lanes) {
+      for (unsigned lane = 0; lane < lane_count; ++lane) into[lane] = compute(lane);
+    } else {
+      for (const unsigned lane : LanesOf(lanes)) into[lane] = compute(lane);
+    }
   }
   void set_all(std::size_t index, Word same) const {
     set_each(index, [same](unsigned) { return same; });

@@ -25,6 +25,18 @@ Count lanes_per_group(const WarpAccess& access) {
   return bank_count * bank_bytes / access.width * (doubled ? 2 : 1);
 }
 
+/// Whether a whole warp asks each bank for at most one word, as most do.
+bool free_of_conflicts(const WarpAccess& access) {
+  if (access.width != bank_bytes || !access.active.all()) return false;
+  const auto bank_of = [](std::uint64_t address) { return address / bank_bytes % bank_count; };
+  std::array<Count, bank_count> wanted;  // Each bank that is read below is set first.
+  for (const Count address : access.addresses) wanted[bank_of(address)] = address;
+  Count differences = 0;
+  for (const Count address : access.addresses)
+    differences |= (wanted[bank_of(address)] ^ address) | (address & (bank_bytes - 1));
+  return differences == 0;
+}
+
 /// What `bank_groups` would give for these lanes, without building it.
 Count group_wavefronts(const WarpAccess& access, Count first_lane, Count end_lane) {
   std::array<std::uint8_t, bank_count> counts{};
@@ -129,6 +141,7 @@ std::vector<BankGroup> bank_groups(const WarpAccess& access) {
 }
 
 BankCost bank_cost(const WarpAccess& access) {
+  if (free_of_conflicts(access)) return {1, 1};
   BankCost cost;
   const Count lanes = lanes_per_group(access);
   for (Count first = 0; first < warp_size; first += lanes) {

@@ -123,7 +123,7 @@ class BodyReader {
     Instruction instruction{.line = lexer_.next().line, .locations = locations_};
     if (lexer_.accept("@")) instruction.guard = read_name();
     instruction.opcode = lexer_.expect(Lexeme::Kind::Word, "an instruction");
-    if (lexer_.accept(":")) {
+    if (lexer_.at(":")) {
       read_label(instruction.opcode);
       return;
     }
@@ -134,10 +134,13 @@ class BodyReader {
   }
 
   void read_label(const std::string& name) {
+    if (scopes_.back().labels.contains(name))
+      lexer_.fail(fmt::format("the label {} is defined twice", in_quotes(name)));
+    lexer_.expect(":");
     if (lexer_.accept(".branchtargets")) {
       function_.jump_tables[name] = read_operands(";", false, 0);
-    } else if (!scopes_.back().labels.emplace(name, function_.body.size()).second) {
-      lexer_.fail(fmt::format("the label {} is defined twice", in_quotes(name)));
+    } else {
+      scopes_.back().labels[name] = function_.body.size();
     }
   }
 

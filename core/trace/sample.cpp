@@ -18,8 +18,9 @@ std::vector<AxisPick> picks_along(Count length, Count count) {
   std::vector<AxisPick> picks{{0}};
   const Count inner = count - 2;
   for (Count i = 0; i < inner; ++i) {
-    const auto middle = static_cast<Count>(Wide{length - 2} * (2 * i + 1) / (2 * inner));
-    picks.push_back({1 + middle, ratio(length - 2, inner)});
+    const Count start = 1 + (length - 2) * i / inner;
+    const Count end = 1 + (length - 2) * (i + 1) / inner;
+    picks.push_back({(start + end) / 2, real(end - start)});
   }
   picks.push_back({length - 1});
   return picks;
