@@ -7,11 +7,8 @@
 #include <fmt/format.h>
 
 namespace gridlens {
-namespace {
 
-/// Wraps a line into rows of about a screen's proportions. Blocks line up in columns, or fill
-/// whole rows, wherever their size allows it.
-Stack stack_for(const Axes& lengths, Count per_block) {
+Stack wrapped_stack(const Axes& lengths, Count per_block) {
   const Stack stack = stack_of(lengths);
   if (lengths.size() >= 2) return stack;
   const double ideal =
@@ -23,10 +20,8 @@ Stack stack_for(const Axes& lengths, Count per_block) {
   return {1, ceil_div(stack.cols, width), width};
 }
 
-}  // namespace
-
 LinearMapping::LinearMapping(const Geometry& geometry, Deal deal, bool loops)
-    : Mapping(geometry, stack_for(geometry.lengths, deal.size())),
+    : Mapping(geometry, wrapped_stack(geometry.lengths, deal.size())),
       deal_(deal),
       loops_(loops),
       stride_(blocks() * deal.size()),

@@ -4,6 +4,10 @@
 
 namespace gridlens {
 
+/// Wraps a tensor of one axis into rows of about a screen's proportions. Blocks line up in columns,
+/// or fill whole rows, wherever their size allows it.
+[[nodiscard]] Stack wrapped_stack(const Axes& lengths, Count per_block);
+
 /// The flat and the grid-stride mapping: each block takes the next stretch of elements in
 /// row-major order, and a looping grid then moves on by its own size.
 class LinearMapping final : public Mapping {

@@ -30,6 +30,7 @@ Event& Recorder::add_event(const Step& step) {
   if (replay.events.size() == max_replay_events) throw ReplayFull();
   return replay.events.emplace_back(Event{.warp = step.warp.index,
                                           .step = step.block.steps(),
+                                          .warp_step = clocks_.at(step.warp.index).instructions,
                                           .source = step.op->source,
                                           .ptx_line = step.op->instruction->line});
 }

@@ -130,8 +130,9 @@ std::vector<BankGroup> bank_groups(const WarpAccess& access) {
     if (!access.active[lane]) continue;
     if (std::exchange(last_group, lane / lanes) != lane / lanes) groups.emplace_back();
     const Count address = access.addresses.at(lane);
-    for (Count word = address / bank_bytes; word * bank_bytes < address + access.width; ++word) {
-      std::vector<BankWord>& bank = groups.back().banks.at(word % bank_count);
+    for (Count word = floor_div(address, bank_bytes); word * bank_bytes < address + access.width;
+         ++word) {
+      std::vector<BankWord>& bank = groups.back().banks.at(word & (bank_count - 1));
       auto wanted = std::ranges::find(bank, word, &BankWord::word);
       if (wanted == bank.end()) wanted = bank.insert(wanted, BankWord{word});
       wanted->lanes.push_back(lane);

@@ -9,7 +9,8 @@ namespace gridlens {
 struct Event {
   bool barrier = false;
   Count warp = 0;
-  Count step = 0;  ///< How many warp instructions the block had run.
+  Count step = 0;       ///< How many warp instructions the block had run.
+  Count warp_step = 0;  ///< How many of its own the warp had, as stretches count them.
   SourceLine source;
   int ptx_line = 0;
 

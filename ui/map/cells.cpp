@@ -8,7 +8,6 @@
 namespace gridlens::ui {
 namespace {
 
-constexpr double bordered_cell = 6;
 constexpr double warp_name_cell = 15;
 
 /// Neighbouring cells of one row whose threads are in one warp and one turn of its loop.
@@ -100,7 +99,7 @@ class CellLayer {
   void add_labels(Scene& scene) {
     scene.begin("thread-numbers", viewport_.frame());
     const double height = viewport_.cell_height();
-    const TextStyle style{map_.theme.text, height >= 40 ? 12 : 10};
+    const TextStyle style{map_.theme.text, height >= two_line_cell ? 12 : 10};
     const QString widest = thread_text(map_.plan.usage.threads - 1);
     if (height >= numbered_cell && text_width(widest, style) + 4 <= viewport_.cell_width()) {
       add_numbers(scene, style);
@@ -175,7 +174,7 @@ class CellLayer {
   void add_numbers(Scene& scene, const TextStyle& style) {
     const TextStyle small{map_.theme.wash(map_.theme.text, 0.8), 10};
     const bool with_elements =
-        viewport_.cell_height() >= 40 &&
+        viewport_.cell_height() >= two_line_cell &&
         text_width(element_index(visible_.bottom - 1, visible_.right - 1), small) + 6 <=
             viewport_.cell_width();
     Numerals threads{{}, style};

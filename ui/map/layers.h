@@ -4,12 +4,9 @@
 #include "ui/map/map_scene.h"
 #include "ui/scene/parts.h"
 
-// The layers that a map is drawn in, from the bottom up.
+// The layers that the map of a launch with a mapping is drawn in, from the bottom up.
 
 namespace gridlens::ui {
-
-/// From this many pixels, a cell holds its thread's number.
-inline constexpr double numbered_cell = 24;
 
 struct MapContext {
   const Plan& plan;
@@ -51,9 +48,5 @@ void add_overhang(Scene& scene, MapContext& map);
 void add_cells(Scene& scene, MapContext& map);
 /// Block borders and names, and the rows of a spilled grid.
 void add_block_marks(Scene& scene, MapContext& map);
-void add_rulers(Scene& scene, const MapContext& map);
-
-/// The text of the largest row number on the left ruler.
-[[nodiscard]] QString widest_row_label(const Mapping& mapping, const Region& sheet);
 
 }  // namespace gridlens::ui

@@ -3,7 +3,7 @@
 #include <QDoubleSpinBox>
 #include <QShortcut>
 
-#include "ui/map/map_scene.h"
+#include "core/plan/target.h"
 #include "ui/map/map_view.h"
 #include "ui/widgets/basics.h"
 #include "ui/widgets/field_widgets.h"
@@ -18,13 +18,7 @@ QWidget* make_trail(Session& session, MapView& map) {
   QHBoxLayout* row = make_row(trail, {}, 0);
   row->setSizeConstraint(QLayout::SetNoConstraint);
   QPushButton* block = make_button("›  Block", [&map] { map.show_selected_block(); }, "quiet");
-  QPushButton* thread = make_button(
-      "›  Thread",
-      [&session, &map] {
-        if (const auto slot = session.view().selection)
-          map.go_to({session.plan().mapping->cell_of(*slot), slot}, 2 * reading_scale);
-      },
-      "quiet");
+  QPushButton* thread = make_button("›  Thread", [&map] { map.show_selected_thread(); }, "quiet");
   row->addWidget(
       named(make_button("Grid", [&map] { map.fit(); }, "quiet"), "fit", "Show the whole grid"));
   row->addWidget(named(block, "show-block", "Show the selected block"));
@@ -48,11 +42,10 @@ QLineEdit* make_go_to(Session& session, MapView& map, QLabel* problem) {
   edit->setMinimumWidth(60);
   edit->setMaximumWidth(170);
   QObject::connect(edit, &QLineEdit::returnPressed, edit, [&session, &map, edit, problem] {
-    const auto target = find_target(session.plan(), edit->text().toStdString());
-    show_text(*problem, target ? "" : qs(target.error().message));
-    if (!target) return;
-    map.go_to(*target, std::max(reading_scale, session.view().camera.scale));
-    map.setFocus();
+    const Result<> found =
+        map.go_to(edit->text().toStdString(), std::max(reading_scale, session.view().camera.scale));
+    show_text(*problem, found ? "" : qs(found.error().message));
+    if (found) map.setFocus();
   });
   QObject::connect(edit, &QLineEdit::textEdited, problem, &QWidget::hide);
   QObject::connect(&session, &Session::changed, problem, &QWidget::hide);
@@ -64,33 +57,41 @@ QLineEdit* make_go_to(Session& session, MapView& map, QLabel* problem) {
   return edit;
 }
 
-QComboBox* make_colouring(Session& session) {
+QComboBox* make_colouring(Session& session, const MapView& map) {
   auto* combo = named(new QComboBox, "colouring", "Colour by");
-  for (const std::string& name : colouring_names())
-    combo->addItem(qs("By " + (name == "pass" ? "loop pass" : name)), qs(name));
+  combo->setSizeAdjustPolicy(QComboBox::AdjustToContents);
   combo->setToolTip("What the colours stand for");
   QObject::connect(combo, &QComboBox::activated, combo, [&session, combo] {
     session.look(
         [&](ViewState& view) { view.colouring = combo->currentData().toString().toStdString(); });
   });
-  on_look(session, combo, [&session, combo] {
-    combo->setCurrentIndex(std::max(0, combo->findData(qs(session.view().colouring))));
+  on_look(session, combo, [&map, combo] {
+    const auto subject = map.subject();
+    combo->setEnabled(subject != nullptr);
+    if (!subject) return;
+    const std::vector<ColourChoice> choices = subject->colourings();
+    if (combo->count() != std::ssize(choices) || combo->itemText(0) != qs(choices.front().label)) {
+      combo->clear();
+      for (const ColourChoice& choice : choices) combo->addItem(qs(choice.label), qs(choice.name));
+    }
+    combo->setCurrentIndex(combo->findData(qs(subject->colouring())));
   });
   return combo;
 }
 
-/// The lengths of the axes that the sheets stack along. The first takes in any sheets that lie
-/// past the tensor's end.
-Axes outer_lengths(const Plan& plan) {
-  if (!plan.mapping || plan.mapping->sheets() == 1) return {};
-  Axes lengths = plan.tensor()->lengths();
+/// The lengths of the axes that the sheets stack along, and the shown sheet's index on them. The
+/// first axis takes in any sheets that lie past the tensor's end.
+std::pair<Axes, Axes> shown_slice(const MapView& map, const ViewState& view) {
+  const auto subject = map.subject();
+  if (!subject || subject->sheets() == 1) return {};
+  Axes lengths = subject->lengths();
   lengths.resize(std::max<std::size_t>(lengths.size(), 2) - 2);
   if (lengths.empty()) lengths = {1};
-  lengths[0] = ceil_div(plan.mapping->sheets(), plan.mapping->stack().planes / lengths[0]);
-  return lengths;
+  lengths[0] = ceil_div(subject->sheets(), subject->stack().planes / lengths[0]);
+  return {lengths, unravel(subject->shown_plane(view), lengths)};
 }
 
-QWidget* make_slice_controls(Session& session) {
+QWidget* make_slice_controls(Session& session, const MapView& map) {
   auto* strip = new QWidget;
   strip->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
   QHBoxLayout* row = make_row(strip, {6, 0, 0, 0}, 6);
@@ -101,20 +102,18 @@ QWidget* make_slice_controls(Session& session) {
     auto* spin = named(new QDoubleSpinBox, QString("slice-%1").arg(axis),
                        QString("Index on axis %1").arg(axis));
     spin->setDecimals(0);
-    QObject::connect(spin, &QDoubleSpinBox::valueChanged, spin, [&session, axis](double value) {
-      const Axes lengths = outer_lengths(session.plan());
-      Axes index = unravel(shown_plane(session.plan(), session.view()), lengths);
-      index.at(axis) = static_cast<Count>(value);
-      session.look([&](ViewState& view) { view.plane = ravel(index, lengths); });
-    });
+    QObject::connect(
+        spin, &QDoubleSpinBox::valueChanged, spin, [&session, &map, axis](double value) {
+          auto [lengths, index] = shown_slice(map, session.view());
+          index.at(axis) = static_cast<Count>(value);
+          session.look([plane = ravel(index, lengths)](ViewState& view) { view.plane = plane; });
+        });
     row->addWidget(spins.emplace_back(spin));
   }
   row->addStretch();
-  on_look(session, strip, [&session, strip, spins] {
-    const Axes lengths = outer_lengths(session.plan());
+  on_look(session, strip, [&session, &map, strip, spins] {
+    const auto [lengths, index] = shown_slice(map, session.view());
     if (strip->parentWidget() != nullptr || lengths.empty()) strip->setVisible(!lengths.empty());
-    const Axes index =
-        lengths.empty() ? Axes{} : unravel(shown_plane(session.plan(), session.view()), lengths);
     for (std::size_t axis = 0; axis < spins.size(); ++axis) {
       spins[axis]->setVisible(axis < lengths.size());
       if (axis >= lengths.size()) continue;
@@ -136,28 +135,31 @@ Page make_map_page(Session& session, const View& view) {
   set_tone(*problem, "error");
   problem->hide();
 
-  QPushButton* idle = named(
-      make_button("Idle",
-                  [&session, map] {
-                    if (const auto target = find_target(session.plan(), "idle"))
-                      map->go_to(*target, std::max(reading_scale / 2, session.view().camera.scale));
-                  }),
-      "show-idle", "Show the idle threads");
+  QPushButton* idle =
+      named(make_button("Idle",
+                        [&session, map] {
+                          std::ignore = map->go_to(
+                              "idle", std::max(reading_scale / 2, session.view().camera.scale));
+                        }),
+            "show-idle", "Show the idle threads");
   idle->setToolTip(idle->accessibleName());
-  on_change(session, idle,
-            [&session, idle] { idle->setEnabled(an_idle_thread(session.plan()).has_value()); });
+  on_change(session, idle, [&session, idle] {
+    idle->setEnabled(an_idle_thread(session.plan()).has_value());
+    if (idle->parentWidget() != nullptr || session.plan().own_kernel)
+      idle->setVisible(!session.plan().own_kernel);
+  });
 
   QVBoxLayout* column = make_column(controls, {}, 4);
   QHBoxLayout* row = make_row(nullptr, {}, 6);
   column->addLayout(row);
   row->addWidget(make_trail(session, *map), 3);
-  row->addWidget(make_colouring(session));
+  row->addWidget(make_colouring(session, *map));
   row->addWidget(make_go_to(session, *map, problem), 1);
   row->addWidget(idle);
   row->addWidget(named(make_button("−", [map] { map->zoom(0.5); }), "zoom-out", "Zoom out"));
   row->addWidget(named(make_button("+", [map] { map->zoom(2); }), "zoom-in", "Zoom in"));
   column->addWidget(problem);
-  column->addWidget(make_slice_controls(session));
+  column->addWidget(make_slice_controls(session, *map));
   return {map, controls};
 }
 

@@ -2,8 +2,7 @@
 
 #include <QVariantAnimation>
 
-#include "core/plan/target.h"
-#include "ui/map/viewport.h"
+#include "ui/map/subject.h"
 #include "ui/views/scene_view.h"
 
 namespace gridlens::ui {
@@ -13,18 +12,22 @@ class MapView : public SceneView {
  public:
   MapView(Session& session, const View& view);
 
-  /// None if there is no map.
+  /// Each is null or none if there is no map.
+  [[nodiscard]] std::unique_ptr<MapSubject> subject() const { return map_subject(input()); }
   [[nodiscard]] std::optional<Viewport> viewport() const;
 
   /// Zooms smoothly about the selection if it is in sight, else about the middle.
   void zoom(double factor);
   void fit();
-  /// Selects the target and shows it with at least `scale` pixels a cell.
-  void go_to(const Target& target, double scale);
+  /// Selects the element or the thread that the text names, and shows it with at least `scale`
+  /// pixels a cell.
+  Result<> go_to(std::string_view text, double scale);
   void show_selected_block();
+  void show_selected_thread();
   [[nodiscard]] bool gliding() const { return glide_.state() == QAbstractAnimation::Running; }
 
  protected:
+  void showEvent(QShowEvent* event) override;
   void wheelEvent(QWheelEvent* event) override;
   void mousePressEvent(QMouseEvent* event) override;
   void mouseMoveEvent(QMouseEvent* event) override;
@@ -37,8 +40,11 @@ class MapView : public SceneView {
 
   void glide(double factor, QPointF anchor);
   void move_camera(const std::function<Camera(const Viewport&)>& next);
+  void centre_on(const Cell& cell, double scale);
+  void follow();
   void select_at(QPointF position);
   void step(QPoint arrow, bool pan_only);
+  void turn_sheet(Count sheets);
   void centre_from_overview(QPointF position);
   [[nodiscard]] std::optional<Cell> selected_cell() const;
 
@@ -47,6 +53,8 @@ class MapView : public SceneView {
   double glide_left_ = 0;  ///< The logarithm of the zoom still to come.
   Drag drag_ = Drag::None;
   QPointF drag_from_;
+  std::optional<Lead> followed_;  ///< The camera goes to a lead once, so the user can pan away.
+  bool picking_ = false;          ///< What the user clicks on is in sight already.
 };
 
 /// Enough to read each cell's thread.

@@ -1,23 +1,12 @@
-#include <algorithm>
+#include "ui/map/rulers.h"
 
-#include "ui/map/layers.h"
+#include <algorithm>
+#include <cmath>
 
 namespace gridlens::ui {
 namespace {
 
 constexpr int ruler_text_size = 11;
-
-/// Small steps are powers of two, to fall on warps and tiles. Large ones are round numbers.
-Count tick_step(double least_cells) {
-  Count step = 1;
-  while (real(step) < least_cells && step < 512) step *= 2;
-  if (real(step) >= least_cells) return step;
-  for (Count decade = 1000;; decade *= 10) {
-    for (const Count factor : {1, 2, 5}) {
-      if (real(decade * factor) >= least_cells || decade > max_count / 10) return decade * factor;
-    }
-  }
-}
 
 template <class Each>
 void for_each_tick(Count first, Count end, Count step, Each each) {
@@ -26,29 +15,40 @@ void for_each_tick(Count first, Count end, Count step, Each each) {
 }
 
 /// A wrapped tensor's rows are labelled with their first element.
-QString row_label(const Mapping& mapping, Count row) {
-  return qs(grouped((Checked(row) * (mapping.wrapped() ? mapping.stack().cols : 1)).saturated()));
+QString row_label(const MapSubject& subject, Count row) {
+  return qs(grouped((Checked(row) * (subject.wrapped() ? subject.stack().cols : 1)).saturated()));
 }
 
 }  // namespace
 
-QString widest_row_label(const Mapping& mapping, const Region& sheet) {
-  QString label = row_label(mapping, sheet.bottom);
-  std::ranges::replace_if(label, [](QChar c) { return c.isDigit(); }, QChar('0'));
-  return label;
+Count tick_step(double least) {
+  Count step = 1;
+  while (real(step) < least && step < 512) step *= 2;
+  if (real(step) >= least) return step;
+  for (Count decade = 1000;; decade *= 10) {
+    for (const Count factor : {1, 2, 5}) {
+      if (real(decade * factor) >= least || decade > max_count / 10) return decade * factor;
+    }
+  }
 }
 
-void add_rulers(Scene& scene, const MapContext& map) {
-  const Viewport& viewport = map.viewport;
+double row_ruler_width(const MapSubject& subject, const Region& sheet) {
+  QString label = row_label(subject, sheet.bottom);
+  std::ranges::replace_if(label, [](QChar c) { return c.isDigit(); }, QChar('0'));
+  return std::ceil(text_width(label, {{}, ruler_text_size})) + 16;
+}
+
+void add_rulers(Scene& scene, const Theme& theme, const MapSubject& subject,
+                const Viewport& viewport) {
   const Region visible = viewport.visible();
   const QRectF frame = viewport.frame();
   const QRectF sheet = viewport.rect(visible) & frame;
-  const TextStyle style{map.theme.dim, ruler_text_size};
-  Lines ticks{{}, map.theme.hatch};
+  const TextStyle style{theme.dim, ruler_text_size};
+  Lines ticks{{}, theme.hatch};
   scene.begin("rulers");
 
   // With a label for every cell, each stands at its cell's middle.
-  const QString plus = map.mapping.wrapped() ? "+" : "";
+  const QString plus = subject.wrapped() ? "+" : "";
   const double label_width = text_width(plus + qs(grouped(visible.right)), style);
   const Count across = tick_step((label_width + 22) / viewport.cell_width());
   for_each_tick(visible.left, visible.right - (across == 1 ? 1 : 0), across, [&](Count col) {
@@ -63,7 +63,7 @@ void add_rulers(Scene& scene, const MapContext& map) {
     const double y = viewport.y(row) + (down == 1 ? viewport.cell_height() / 2 : 0);
     if (y < frame.top() || y > frame.bottom()) return;
     ticks.segments.emplace_back(sheet.left() - 4, y, sheet.left() - 1, y);
-    scene.add(Label{{sheet.left() - 7, y}, row_label(map.mapping, row), style, Anchor::End});
+    scene.add(Label{{sheet.left() - 7, y}, row_label(subject, row), style, Anchor::End});
   });
   scene.add(std::move(ticks));
 }

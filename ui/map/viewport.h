@@ -29,6 +29,9 @@ class Viewport {
   [[nodiscard]] Count col_at(double x) const { return across_.cell(x); }
   [[nodiscard]] Count row_at(double y) const { return down_.cell(y); }
   [[nodiscard]] QRectF rect(const Region& cells) const;
+  [[nodiscard]] QRectF rect(const Cell& cell) const {
+    return rect(Region{cell.col, cell.row, cell.col + 1, cell.row + 1});
+  }
   /// The cells of the sheet that lie in the frame, wholly or in part.
   [[nodiscard]] Region visible() const;
 

@@ -5,7 +5,6 @@
 #include "core/plan/shared_memory.h"
 #include "ui/memory/memory_scenes.h"
 #include "ui/scene/parts.h"
-#include "ui/views/scene_view.h"
 #include "ui/widgets/basics.h"
 #include "ui/widgets/field_widgets.h"
 
@@ -13,11 +12,6 @@ namespace gridlens::ui {
 namespace {
 
 constexpr Count most_shown = 64;
-
-/// Neighbouring banks differ in shade, and the hue drifts along all 32.
-QColor bank_colour(const Theme& theme, Count bank) {
-  return theme.ramp(ratio(bank, bank_count - 1), bank % 2 == 1);
-}
 
 std::vector<std::string> add_tile(Scene& scene, const SceneInput& input, const QRectF& area) {
   const SharedTile& tile = input.plan.shared_tile;
@@ -62,9 +56,20 @@ std::vector<std::string> add_tile(Scene& scene, const SceneInput& input, const Q
   return tip;
 }
 
-/// Each row of the stack is one wavefront, so a conflict shows as a tower.
-std::vector<std::string> add_stacks(Scene& scene, const SceneInput& input, const QRectF& area) {
-  const SharedTile& tile = input.plan.shared_tile;
+}  // namespace
+
+QColor bank_colour(const Theme& theme, Count bank) {
+  return theme.ramp(ratio(bank, bank_count - 1), bank % 2 == 1);
+}
+
+LegendEntry bank_legend(const Theme& theme) {
+  return {"banks 0 to 31",
+          {bank_colour(theme, 0), bank_colour(theme, 10), bank_colour(theme, 20),
+           bank_colour(theme, 30)}};
+}
+
+std::vector<std::string> add_stacks(Scene& scene, const SceneInput& input, const QRectF& area,
+                                    const WarpAccess& access) {
   const Theme& theme = input.theme;
   scene.begin("stacks");
   scene.add(
@@ -72,12 +77,12 @@ std::vector<std::string> add_stacks(Scene& scene, const SceneInput& input, const
   const QRectF chart = area.adjusted(20, 18, 0, -18);
   const double width = chart.width() / bank_count;
   const double height =
-      std::min(chart.height() / real(std::max<Count>(tile.wavefronts(), 1)), 22.0);
+      std::min(chart.height() / real(std::max<Count>(wavefronts_of(access), 1)), 22.0);
   scene.add(Box{chart, theme.panel});
   std::vector<std::string> tip;
   Numerals lanes{{}, {theme.text, 8}};
   Count below = 0;
-  for (const BankGroup& group : bank_groups(tile.access())) {
+  for (const BankGroup& group : bank_groups(access)) {
     for (Count bank = 0; bank < bank_count; ++bank) {
       Count level = below;
       for (const BankWord& word : group.banks.at(bank)) {
@@ -107,8 +112,6 @@ std::vector<std::string> add_stacks(Scene& scene, const SceneInput& input, const
   }
   return tip;
 }
-
-}  // namespace
 
 void draw_banks(Scene& scene, const SceneInput& input) {
   const SharedTile& tile = input.plan.shared_tile;
@@ -145,13 +148,12 @@ void draw_banks(Scene& scene, const SceneInput& input) {
       add_tile(scene, input, QRectF(area.left(), top, left_width, height));
   std::ranges::copy(add_stacks(scene, input,
                                QRectF(area.left() + left_width + 14, top,
-                                      area.width() - left_width - 14, chart_height)),
+                                      area.width() - left_width - 14, chart_height),
+                               tile.access()),
                     std::back_inserter(tip));
   add_legend(scene, theme,
              QRectF(area.left(), top + chart_height + 4, area.width(), legend_line_height),
-             {{"banks 0 to 31",
-               {bank_colour(theme, 0), bank_colour(theme, 10), bank_colour(theme, 20),
-                bank_colour(theme, 30)}},
+             {bank_legend(theme),
               {tile.store ? "written by the warp" : "read by the warp",
                {theme.text},
                LegendEntry::Mark::Outline},
@@ -173,11 +175,13 @@ Page make_banks_page(Session& session, const View& view) {
   }
   row->insertStretch(0);
   row->addWidget(make_field_check(session, "bank-store", "Write"));
-  return {new SceneView(session, view), controls,
-          make_field_row(session, {{"Tile", edit("shared-tile", "32 x 32")},
-                                   {"Index, such as lane * 2", edit("bank-index", "column")},
-                                   {"Padding", edit("padding", "0")},
-                                   {"XOR swizzle: B, M, S", edit("swizzle", "none")}})};
+  QWidget* fields =
+      make_field_row(session, {{"Tile", edit("shared-tile", "32 x 32")},
+                               {"Index, such as lane * 2", edit("bank-index", "column")},
+                               {"Padding", edit("padding", "0")},
+                               {"XOR swizzle: B, M, S", edit("swizzle", "none")}});
+  return page_for(session, view, controls, fields,
+                  [](const Plan& plan) { return !plan.own_kernel; });
 }
 
 }  // namespace gridlens::ui

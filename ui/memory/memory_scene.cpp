@@ -47,9 +47,14 @@ void draw_memory(Scene& scene, const SceneInput& input) {
   const double top = area.bottom() - warp_height;
   scene.begin("divider");
   scene.add(Lines{{{input.frame.left(), top - 6, input.frame.right(), top - 6}}, theme.line});
-  std::erase_if(buffers, [](const PlannedBuffer* buffer) { return !buffer->strides_by_shape; });
+  std::vector<NamedAccess> accesses;
+  for (const PlannedBuffer* buffer : buffers) {
+    if (!buffer->strides_by_shape) continue;
+    const WarpAccess access = warp_access(plan, *buffer, slot).value_or(WarpAccess{});
+    accesses.push_back({buffer->name, access.store ? "writes" : "reads", access});
+  }
   std::ranges::copy(
-      add_warp(scene, input, QRectF(area.left(), top, area.width(), warp_height), buffers, slot),
+      add_warp(scene, input, QRectF(area.left(), top, area.width(), warp_height), accesses, slot),
       std::back_inserter(tip));
   if (!tip.empty()) add_tip(scene, input, tip);
 }

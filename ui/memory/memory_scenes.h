@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/scene/scene.h"
+#include "ui/scene/parts.h"
 #include "ui/views/views.h"
 
 namespace gridlens::ui {
@@ -17,10 +17,29 @@ void draw_banks(Scene& scene, const SceneInput& input);
                                                   const QRectF& area, const PlannedBuffer& buffer,
                                                   const Axes& index);
 
-/// The slot's warp between its sectors in one or two buffers. Gives a tip's lines too.
+struct NamedAccess {
+  std::string array;
+  std::string_view verb;
+  WarpAccess access;
+  Count origin = 0;  ///< The address of the array's first byte.
+};
+
+/// The slot's warp between the sectors of one or two accesses. Gives a tip's lines too.
 [[nodiscard]] std::vector<std::string> add_warp(Scene& scene, const SceneInput& input,
                                                 const QRectF& area,
-                                                const std::vector<const PlannedBuffer*>& buffers,
+                                                const std::vector<NamedAccess>& accesses,
                                                 const Slot& slot);
+
+/// The words that an access to shared memory wants from each bank. Each row of the stacks is one
+/// wavefront, so a conflict shows as a tower. Gives a tip's lines too.
+[[nodiscard]] std::vector<std::string> add_stacks(Scene& scene, const SceneInput& input,
+                                                  const QRectF& area, const WarpAccess& access);
+
+[[nodiscard]] inline Count bank_of(Count address) {
+  return floor_div(address, bank_bytes) & (bank_count - 1);
+}
+/// Neighbouring banks differ in shade, and the hue drifts along all 32.
+[[nodiscard]] QColor bank_colour(const Theme& theme, Count bank);
+[[nodiscard]] LegendEntry bank_legend(const Theme& theme);
 
 }  // namespace gridlens::ui

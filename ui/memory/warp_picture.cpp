@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "core/plan/accesses.h"
 #include "ui/memory/memory_scenes.h"
 #include "ui/scene/parts.h"
 
@@ -68,8 +67,9 @@ void add_cost(Scene& scene, const Theme& theme, const SectorCost& cost, QPointF 
             {theme.dim, 11}});
 }
 
-std::vector<std::string> add_access(Scene& scene, const SceneInput& input, const WarpAccess& access,
+std::vector<std::string> add_access(Scene& scene, const SceneInput& input, const NamedAccess& named,
                                     const Lanes& lanes, const QRectF& row) {
+  const WarpAccess& access = named.access;
   const Theme& theme = input.theme;
   const SectorCost cost = sector_cost(access);
   if (cost.requests == 0) {
@@ -88,7 +88,7 @@ std::vector<std::string> add_access(Scene& scene, const SceneInput& input, const
     const double y = above ? row.top() - 4 : row.bottom() + 4;
     brackets.segments.emplace_back(rects[i].left() + 1, y, rects[i].right() - 1, y);
     if (input.hovers(rects[i]))
-      tip = {"Sector at byte " + grouped(sectors[i].index * sector_bytes),
+      tip = {"Sector at byte " + grouped(sectors[i].index * sector_bytes - named.origin),
              fmt::format("{} of 32 bytes used", sectors[i].used.count())};
   }
   scene.add(std::move(brackets));
@@ -145,11 +145,10 @@ void add_lanes(Scene& scene, const SceneInput& input, const Lanes& lanes, const 
 }  // namespace
 
 std::vector<std::string> add_warp(Scene& scene, const SceneInput& input, const QRectF& area,
-                                  const std::vector<const PlannedBuffer*>& buffers,
-                                  const Slot& slot) {
+                                  const std::vector<NamedAccess>& accesses, const Slot& slot) {
   const Plan& plan = input.plan;
   const Theme& theme = input.theme;
-  const WarpAccess first = warp_access(plan, *buffers.front(), slot).value_or(WarpAccess{});
+  const WarpAccess& first = accesses.front().access;
   scene.begin("warp");
   const TextStyle title{theme.text, 13, true};
   const QString heading =
@@ -166,7 +165,7 @@ std::vector<std::string> add_warp(Scene& scene, const SceneInput& input, const Q
             {theme.dim, 11}});
 
   const QRectF row(area.left() + 46, area.top() + 40, area.width() - 46 - 122, row_height);
-  const double pitch = (area.bottom() - 16 - row.bottom()) / real(std::ssize(buffers));
+  const double pitch = (area.bottom() - 16 - row.bottom()) / real(std::ssize(accesses));
   Lanes lanes{row.translated(0, pitch), slot.lane()};
   std::vector<std::string> tip;
   for (Count lane = 0; lane < warp_size; ++lane) {
@@ -177,20 +176,18 @@ std::vector<std::string> add_warp(Scene& scene, const SceneInput& input, const Q
   add_lanes(scene, input, lanes, first, slot);
   scene.add(Label{{area.left(), lanes.rect.center().y()}, "lanes", {theme.dim, 11}});
 
-  for (const PlannedBuffer* buffer : buffers) {
-    const QRectF sectors = row.translated(0, buffer == buffers.front() ? 0 : 2 * pitch);
-    const WarpAccess access = warp_access(plan, *buffer, slot).value_or(WarpAccess{});
+  for (const NamedAccess& named : accesses) {
+    const QRectF sectors = row.translated(0, &named == accesses.data() ? 0 : 2 * pitch);
+    const WarpAccess& access = named.access;
     scene.begin("sectors");
-    scene.add(Label{{area.left(), sectors.center().y() - 6},
-                    access.store ? "writes" : "reads",
-                    {theme.dim, 11}});
+    scene.add(Label{{area.left(), sectors.center().y() - 6}, qs(named.verb), {theme.dim, 11}});
     scene.add(Label{{area.left(), sectors.center().y() + 7},
-                    elided(qs(buffer->name), {{}, 11, true}, 42),
+                    elided(qs(named.array), {{}, 11, true}, 42),
                     {theme.text, 11, true}});
     if (input.hovers(lanes.at(lanes.marked)) && access.active[lanes.marked])
-      tip.push_back(
-          fmt::format("{} at byte {}", buffer->name, grouped(access.addresses.at(lanes.marked))));
-    std::ranges::copy(add_access(scene, input, access, lanes, sectors), std::back_inserter(tip));
+      tip.push_back(fmt::format("{} at byte {}", named.array,
+                                grouped(access.addresses.at(lanes.marked) - named.origin)));
+    std::ranges::copy(add_access(scene, input, named, lanes, sectors), std::back_inserter(tip));
   }
   return tip;
 }

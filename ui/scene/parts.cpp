@@ -2,6 +2,8 @@
 
 #include <QFontMetricsF>
 
+#include <fmt/format.h>
+
 #include "core/launch/vocabulary.h"
 
 namespace gridlens::ui {
@@ -13,7 +15,14 @@ constexpr double swatch_size = 11;
 void add_swatch(Scene& scene, const Theme& theme, const QRectF& rect, const QColor& colour,
                 LegendEntry::Mark mark) {
   using enum LegendEntry::Mark;
-  if (mark == Hatched) add_hatched(scene, theme, rect, colour);
+  const QPointF centre = rect.center();
+  if (mark == Hatched || mark == Falling) add_hatched(scene, theme, rect, colour, mark == Falling);
+  if (mark == Rule)
+    scene.add(Lines{{{centre.x(), rect.top(), centre.x(), rect.bottom()}}, colour, 2});
+  if (mark == Dotted) {
+    scene.add(Box{rect, {}, theme.line});
+    scene.add(Lines{{{centre, centre}}, colour, 3});
+  }
   if (mark == Fill) scene.add(Box{rect, colour});
   if (mark == Outline) scene.add(Box{rect, {}, colour, 0, 2});
 }
@@ -61,6 +70,11 @@ QPointF add_notice(Scene& scene, const SceneInput& input, std::string_view title
   return {area.left(), add_heading(scene, input, area, title, detail)};
 }
 
+void explain_finding(Scene& scene, const SceneInput& input, const Finding& finding) {
+  QPointF at = add_notice(scene, input, finding.title, finding.message) + QPointF(0, 10);
+  for (const Fix& fix : finding.fixes) at.rx() += add_button(scene, input, at, fix) + 8;
+}
+
 void explain_missing_mapping(Scene& scene, const SceneInput& input) {
   const Findings& findings = input.plan.findings;
   if (input.plan.tensor() == nullptr || findings.empty()) {
@@ -69,14 +83,19 @@ void explain_missing_mapping(Scene& scene, const SceneInput& input) {
         "Type a count or a shape, such as 1080 x 1920, to see which thread takes which element.");
     return;
   }
-  QPointF at =
-      add_notice(scene, input, findings.front().title, findings.front().message) + QPointF(0, 10);
-  for (const Fix& fix : findings.front().fixes) at.rx() += add_button(scene, input, at, fix) + 8;
+  explain_finding(scene, input, findings.front());
 }
 
 Slot shown_slot(const SceneInput& input) {
   const auto& selection = input.view.selection;
   return selection && input.plan.holds(*selection) ? *selection : Slot{};
+}
+
+std::string slot_text(const Plan& plan, const Slot& slot) {
+  const Dim3 block = plan.work.block;
+  return fmt::format("block {}, warp {}, thread {}",
+                     index_text(plan.grid.index_of(slot.block), plan.grid), slot.warp(),
+                     index_text(block.index_of(slot.thread), block));
 }
 
 std::string in_view_words(const SceneInput& input, std::string_view text) {
@@ -136,9 +155,10 @@ void add_tip(Scene& scene, const SceneInput& input, const std::vector<std::strin
     scene.add(Label{at, qs(lines[i]), style_of(i)});
 }
 
-void add_hatched(Scene& scene, const Theme& theme, const QRectF& rect, const QColor& colour) {
+void add_hatched(Scene& scene, const Theme& theme, const QRectF& rect, const QColor& colour,
+                 bool falling) {
   scene.add(Box{rect, theme.wash(colour, 0.16)});
-  scene.add(Hatch{rect, colour});
+  scene.add(Hatch{rect, colour, falling});
 }
 
 void add_legend(Scene& scene, const Theme& theme, const QRectF& area,

@@ -2,7 +2,6 @@
 #include <QTimer>
 
 #include "ui/tiles/tile_scenes.h"
-#include "ui/views/scene_view.h"
 #include "ui/widgets/basics.h"
 #include "ui/widgets/field_widgets.h"
 
@@ -26,18 +25,9 @@ Input thread_tile_input(Session& session) {
           })};
 }
 
-/// A page whose inputs show only while the document is of its kind.
 Page page_of(Session& session, const View& view, QWidget* controls,
              const std::vector<Input>& inputs, bool (*applies)(const Plan&)) {
-  QWidget* fields = make_field_row(session, inputs);
-  on_change(session, fields, [&session, controls, fields, applies] {
-    for (QWidget* widget : {controls, fields}) {
-      const bool wanted = applies(session.plan());
-      if (widget != nullptr && (widget->parentWidget() != nullptr || !wanted))
-        widget->setVisible(wanted);
-    }
-  });
-  return {new SceneView(session, view), controls, fields};
+  return page_for(session, view, controls, make_field_row(session, inputs), applies);
 }
 
 QWidget* make_step_controls(Session& session) {

@@ -13,6 +13,9 @@
 #include "ui/occupancy/occupancy_scenes.h"
 #include "ui/scene/parts.h"
 #include "ui/tiles/tile_scenes.h"
+#include "ui/trace/trace_scenes.h"
+#include "ui/views/scene_view.h"
+#include "ui/widgets/field_widgets.h"
 
 namespace gridlens::ui {
 namespace {
@@ -21,9 +24,33 @@ constexpr double title_height = 40;
 
 constexpr auto view_table = std::to_array<View>({
     {"map", "Map", "Map", {260, 200}, "", true, draw_map, make_map_page},
-    {"memory", "Memory", "Addresses", {600, 480}, "", true, draw_memory},
-    {"banks", "Memory", "Banks", {580, 340}, "", false, draw_banks, make_banks_page},
-    {"tiles", "Tiles", "Splits", {560, 420}, "", true, draw_tiles, make_tiles_page},
+    {"memory",
+     "Memory",
+     "Addresses",
+     {600, 480},
+     "",
+     true,
+     draw_memory,
+     nullptr,
+     draw_traced_memory},
+    {"banks",
+     "Memory",
+     "Banks",
+     {580, 340},
+     "",
+     false,
+     draw_banks,
+     make_banks_page,
+     draw_traced_banks},
+    {"tiles",
+     "Tiles",
+     "Splits",
+     {560, 420},
+     "",
+     true,
+     draw_tiles,
+     make_tiles_page,
+     explain_own_kernel},
     {"matmul",
      "Tiles",
      "Matrix product",
@@ -31,15 +58,37 @@ constexpr auto view_table = std::to_array<View>({
      "matmul",
      true,
      draw_product,
-     make_product_page},
-    {"stencil", "Tiles", "Stencil", {560, 380}, "halo", true, draw_stencil, make_stencil_page},
+     make_product_page,
+     explain_own_kernel},
+    {"stencil",
+     "Tiles",
+     "Stencil",
+     {560, 380},
+     "halo",
+     true,
+     draw_stencil,
+     make_stencil_page,
+     explain_own_kernel},
     {"occupancy", "Occupancy", "One SM", {580, 440}, "", false, draw_occupancy},
     {"waves", "Occupancy", "Waves", {420, 320}, "", false, draw_waves},
     {"gpus", "Occupancy", "Other GPUs", {520, 320}, "", false, draw_gpus, make_gpus_page},
     {"code", "Code", "Code", {320, 200}, "", false, draw_listing, make_code_page},
+    {"lanes", "Lanes", "Lanes", {460, 420}, "", false, draw_lanes},
 });
 
 }  // namespace
+
+Page page_for(Session& session, const View& view, QWidget* controls, QWidget* fields,
+              bool (*applies)(const Plan&)) {
+  on_change(session, fields, [&session, controls, fields, applies] {
+    for (QWidget* widget : {controls, fields}) {
+      const bool wanted = applies(session.plan());
+      if (widget != nullptr && (widget->parentWidget() != nullptr || !wanted))
+        widget->setVisible(wanted);
+    }
+  });
+  return {new SceneView(session, view), controls, fields};
+}
 
 std::span<const View> all_views() { return view_table; }
 
@@ -69,7 +118,7 @@ Scene make_scene(const View& view, const SceneInput& input, const std::string& t
     scene.add(Label{
         {16, title_height / 2 + 2}, elided(qs(title), style, scene.size.width() - 32), style});
   }
-  view.draw(scene, input);
+  (input.plan.own_kernel && view.draw_own != nullptr ? view.draw_own : view.draw)(scene, input);
   return scene;
 }
 

@@ -29,7 +29,13 @@ struct View {
   void (*draw)(Scene&, const SceneInput&);
   /// Null for a plain `SceneView` with no controls.
   Page (*make_page)(Session&, const View&) = nullptr;
+  /// Takes the place of `draw` for a kernel that has no mapping; null if that makes no difference.
+  void (*draw_own)(Scene&, const SceneInput&) = nullptr;
 };
+
+/// A plain page whose controls and fields show only while they apply to the plan.
+[[nodiscard]] Page page_for(Session& session, const View& view, QWidget* controls, QWidget* fields,
+                            bool (*applies)(const Plan&));
 
 [[nodiscard]] std::span<const View> all_views();
 [[nodiscard]] Result<const View*> find_view(std::string_view name);

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "ui/trace/access_choice.h"
+
+// The parts of Memory and Banks that only a trace can fill.
+
+namespace gridlens::ui {
+
+/// "sector" or "wavefront"
+[[nodiscard]] inline std::string_view cost_unit(Space space) {
+  return space == Space::Shared ? "wavefront" : "sector";
+}
+
+/// The lines around the chosen one that fit, each with its cost. Gives the y below them.
+double add_line_list(Scene& scene, const Traced& traced, const AccessChoice& choice,
+                     const QRectF& area);
+
+/// Each lane's element and value, if there is room. Gives the lines of a tip.
+[[nodiscard]] std::vector<std::string> add_lane_values(Scene& scene, const Traced& traced,
+                                                       const Event& event, const QRectF& area);
+
+}  // namespace gridlens::ui

@@ -1,0 +1,196 @@
+#include <algorithm>
+#include <bit>
+
+#include <fmt/format.h>
+
+#include "ui/memory/memory_scenes.h"
+#include "ui/trace/access_parts.h"
+#include "ui/trace/trace_scenes.h"
+
+namespace gridlens::ui {
+namespace {
+
+constexpr double sectors_height = 128;
+/// What the list of lines leaves for everything under it.
+constexpr double access_height = 380;
+constexpr double tabs_caption_width = 132;
+/// More than a row of tabs can show on either side of the chosen one.
+constexpr std::size_t tabs_each_way = 12;
+constexpr std::size_t most_tabs_with_units = 3;
+
+const Event& chosen_event(const Traced& traced, const AccessChoice& choice) {
+  return traced.replay->events[choice.events[choice.chosen]];
+}
+
+/// The selected lane of that warp, or its first active one if that lane makes no access.
+Slot slot_in(const Traced& traced, const Event& event) {
+  Count lane = traced.selection.value_or(Slot{}).lane();
+  const bool selected = traced.selection && traced.selection->warp() == event.warp;
+  if (!selected && !event.access.active[lane] && event.access.active.any())
+    lane = std::countr_zero(event.access.active.to_ulong());
+  return {traced.replay->block, event.warp * warp_size + lane};
+}
+
+/// Why the picture is not of what is selected, or else what it means.
+std::string access_note(const Traced& traced, const AccessChoice& choice, const Event& event) {
+  const SceneInput& input = traced.input;
+  const bool shared = choice.space == Space::Shared;
+  if (!traced.step && input.view.line != 0 && choice.source != SourceLine{0, input.view.line})
+    return fmt::format("Line {} makes no such access, so this is the costliest line.",
+                       input.view.line);
+  if (!traced.step && traced.selection && traced.selection->warp() != event.warp)
+    return in_view_words(input, fmt::format("Warp {} makes no access here, so this is warp {}.",
+                                            traced.selection->warp(), event.warp));
+  if (!wasteful(traffic_of(event), choice.space))
+    return shared ? "No bank is asked for two words at once."
+                  : "The lanes' bytes lie together, so few sectors carry them.";
+  if (shared)
+    return fmt::format(
+        "{} different words lie in one bank, which serves them one at a time.",
+        std::ranges::max(bank_groups(event.access), {}, &BankGroup::wavefronts).wavefronts());
+  const SectorCost cost = sector_cost(event.access);
+  return fmt::format("The lanes' bytes lie apart, so only {} of what is moved is used.",
+                     percent(ratio(cost.used_bytes, cost.fetched_bytes())));
+}
+
+void add_captioned_tabs(Scene& scene, const SceneInput& input, const QRectF& row,
+                        const std::string& caption, const std::vector<Tab>& tabs,
+                        std::size_t chosen) {
+  const TextStyle style{input.theme.dim, 11};
+  scene.add(Label{
+      {row.left(), row.center().y()}, elided(qs(caption), style, tabs_caption_width - 4), style});
+  add_tabs(scene, input, row.adjusted(tabs_caption_width, 0, 0, 0), tabs, chosen);
+}
+
+void add_warp_tabs(Scene& scene, const Traced& traced, const AccessChoice& choice,
+                   const QRectF& row) {
+  const Slot shown = slot_in(traced, chosen_event(traced, choice));
+  const Count threads = traced.input.plan.work.block.volume();
+  std::vector<Tab> tabs;
+  for (const Count warp : choice.warps) {
+    const ThreadId thread{shown.block, std::min(warp * warp_size + shown.lane(), threads - 1)};
+    tabs.push_back({QString::number(warp), {}, [thread, source = choice.source](ViewState& view) {
+                      select_thread(view, thread, source);
+                    }});
+  }
+  add_captioned_tabs(scene, traced.input, row,
+                     in_view_words(traced.input, "Warp of ") + traced.block_name(shown.block), tabs,
+                     std::ranges::find(choice.warps, shown.warp()) - choice.warps.begin());
+}
+
+void add_access_tabs(Scene& scene, const Traced& traced, const AccessChoice& choice,
+                     const QRectF& row) {
+  const std::size_t first = choice.chosen - std::min(choice.chosen, tabs_each_way);
+  const std::size_t end = std::min(choice.events.size(), choice.chosen + tabs_each_way + 1);
+  std::vector<Tab> tabs;
+  for (const std::size_t index : std::span(choice.events).subspan(first, end - first)) {
+    const Event& event = traced.replay->events[index];
+    const Traffic traffic = traffic_of(event);
+    const std::string cost = choice.events.size() <= most_tabs_with_units
+                                 ? counted(traffic.cost, cost_unit(choice.space))
+                                 : grouped(traffic.cost);
+    tabs.push_back(
+        {qs(fmt::format("{} {}: {}", verb_of(event), traced.trace.arrays[event.array].name, cost)),
+         wasteful(traffic, choice.space) ? traced.input.theme.warning : QColor(),
+         [index, slot = slot_in(traced, event), source = event.source](ViewState& view) {
+           select_thread(view, {slot.block, slot.thread}, source);
+           view.event = index;
+         }});
+  }
+  add_captioned_tabs(
+      scene, traced.input, row,
+      fmt::format("Access {} of {}{}", grouped(static_cast<Count>(choice.chosen) + 1),
+                  grouped(std::ssize(choice.events)), traced.replay->cut_short ? "+" : ""),
+      tabs, choice.chosen - first);
+}
+
+std::vector<std::string> add_sectors(Scene& scene, const Traced& traced, const Event& event,
+                                     const QRectF& area) {
+  QRectF picture = area;
+  picture.setHeight(std::clamp(area.height() - 160, sectors_height, 200.0));
+  std::vector<std::string> tip = add_warp(
+      scene, traced.input, picture,
+      {{traced.trace.arrays[event.array].name, verb_of(event), event.access, event.origin}},
+      slot_in(traced, event));
+  std::ranges::copy(add_lane_values(scene, traced, event, area.adjusted(0, picture.height(), 0, 0)),
+                    std::back_inserter(tip));
+  return tip;
+}
+
+std::vector<std::string> add_banks(Scene& scene, const Traced& traced, const Event& event,
+                                   const QRectF& area) {
+  const Theme& theme = traced.input.theme;
+  QRectF stacks = area.adjusted(0, 4, 0, -legend_line_height - 2);
+  stacks.setHeight(std::min(stacks.height(), 320.0));
+  QRectF values = stacks;
+  stacks.setWidth(std::min(area.width() * 0.56, area.width() - 280));
+  values.setLeft(stacks.right() + 16);
+  std::vector<std::string> tip = add_stacks(scene, traced.input, stacks, event.access);
+  std::ranges::copy(add_lane_values(scene, traced, event, values), std::back_inserter(tip));
+  add_legend(scene, theme,
+             QRectF(area.left(), stacks.bottom() + 2, area.width(), legend_line_height),
+             {bank_legend(theme),
+              {"waits for another wavefront", {theme.error}, LegendEntry::Mark::Outline},
+              {"idle lane", {theme.hatch}, LegendEntry::Mark::Hatched}});
+  return tip;
+}
+
+void draw_access(Scene& scene, const SceneInput& given_input, Space space) {
+  const auto traced = replayed_or_explained(scene, given_input);
+  if (!traced) return;
+  const SceneInput& input = traced->input;
+  const AccessChoice choice = choose_access(*traced, space);
+  if (choice.lines.empty() && choice.events.empty()) {
+    add_notice(scene, input,
+               space == Space::Shared ? "No access to shared memory" : "No access to global memory",
+               space == Space::Shared ? "Banks divide shared memory, and no traced thread uses it."
+                                      : "No traced thread reads or writes a buffer.");
+    return;
+  }
+  QRectF area = input.frame.adjusted(16, 2, -16, -6);
+  area.setTop(add_line_list(scene, *traced, choice, area.adjusted(0, 0, 0, -access_height)) + 14);
+  scene.begin("verdict");
+  scene.add(Lines{{{input.frame.left(), area.top() - 7, input.frame.right(), area.top() - 7}},
+                  input.theme.line});
+  const std::string line = choice.source.file == 0 && choice.source.line != 0
+                               ? fmt::format("Line {}", choice.source.line)
+                               : traced->line_name(choice.source);
+  if (choice.events.empty()) {
+    add_heading(
+        scene, input, area,
+        fmt::format("{} makes no access in {}", line, traced->block_name(traced->replay->block)),
+        traced->replay->cut_short ? "Only the start of so long a block is kept."
+                                  : "Other blocks come to it. Select one on the map.");
+    return;
+  }
+
+  const Event& event = chosen_event(*traced, choice);
+  const Traffic traffic = traffic_of(event);
+  const double below = add_heading(
+      scene, input, area,
+      fmt::format(
+          "{} {} {}: {}, {}", line, verb_of(event), traced->trace.arrays[event.array].name,
+          counted(traffic.cost, cost_unit(choice.space)),
+          traffic.cost == traffic.ideal ? "the ideal" : fmt::format("ideally {}", traffic.ideal)),
+      access_note(*traced, choice, event));
+  QRectF row(area.left(), below + 6, area.width(), tab_height);
+  add_warp_tabs(scene, *traced, choice, row);
+  row.translate(0, tab_height + 4);
+  add_access_tabs(scene, *traced, choice, row);
+  area.setTop(row.bottom() + 8);
+  const std::vector<std::string> tip =
+      (choice.space == Space::Shared ? add_banks : add_sectors)(scene, *traced, event, area);
+  if (!tip.empty()) add_tip(scene, input, tip);
+}
+
+}  // namespace
+
+void draw_traced_memory(Scene& scene, const SceneInput& input) {
+  draw_access(scene, input, Space::Global);
+}
+
+void draw_traced_banks(Scene& scene, const SceneInput& input) {
+  draw_access(scene, input, Space::Shared);
+}
+
+}  // namespace gridlens::ui

@@ -1,0 +1,180 @@
+#include <map>
+#include <set>
+
+#include "ui/trace/array_layers.h"
+
+namespace gridlens::ui {
+namespace {
+
+constexpr double three_line_cell = 54;
+constexpr double cell_leading = 14;
+/// Only a wrong value needs all its digits.
+constexpr std::size_t usual_digits = 8;
+constexpr std::size_t most_named_blocks = 120;
+constexpr double ring_radius = 8;
+constexpr double ring_zoom = 14;
+
+struct CellFacts {
+  std::optional<Count> thread;
+  bool many = false;
+  std::string value;  ///< Its bytes.
+};
+
+/// The cells of the current access show its own lanes and values, and not how things ended.
+std::map<Count, CellFacts> current_facts(const ArrayRecord& record) {
+  std::map<Count, CellFacts> facts;
+  const Event* event = record.current_access();
+  if (event == nullptr) return facts;
+  const ElementType& type = record.array().type;
+  for_each_element(*event, type, [&](Count lane, Count element) {
+    const auto [found, fresh] =
+        facts.emplace(element, CellFacts{event->warp * warp_size + lane, false,
+                                         std::string(bytes_of(*event, lane, type, element))});
+    found->second.many = !fresh;
+  });
+  return facts;
+}
+
+/// The lines of one cell, as many as its height takes and each as wide as `most` characters.
+std::vector<std::string> cell_lines(const ArrayContext& map, Count element, const CellFacts& facts,
+                                    std::size_t most) {
+  const ElementType& type = map.record.array().type;
+  const double height = map.viewport.cell_height();
+  const std::string expected = map.record.expected(element);
+  std::vector<std::string> lines;
+  if (facts.thread && (expected.empty() || height < two_line_cell || height >= three_line_cell)) {
+    const Dim3 block = map.record.traced().input.plan.work.block;
+    const auto axes = block.index_of(*facts.thread).axes();
+    lines.push_back(joined(std::span(axes).first(block.rank()), ",") + (facts.many ? "+" : ""));
+  }
+  if (height >= two_line_cell) {
+    lines.push_back(brief_value(type, facts.value,
+                                expected.empty() && type.tolerance > 0 && type.components == 1
+                                    ? std::min(most, usual_digits)
+                                    : most));
+    if (const std::string text = brief_value(type, expected, most - 2); !text.empty())
+      lines.push_back("(" + text + ")");
+  }
+  std::erase_if(lines, [&](const std::string& line) { return line.empty() || line.size() > most; });
+  return lines;
+}
+
+void name_large_blocks(Scene& scene, const ArrayContext& map, std::set<Count>& named) {
+  const Traced& traced = map.record.traced();
+  const Dim3 grid = traced.input.plan.grid;
+  const QRectF& frame = map.viewport.frame();
+  const std::vector<Survey::Area> marks = map.survey.areas(
+      map.survey.where([](const Bin& bin) { return bin.wrong || bin.current || bin.of_thread; }));
+  const auto hides_a_mark = [&](const QRectF& chip) {
+    return map.cell_side() < numbered_cell &&
+           std::ranges::any_of(marks, [&](const auto& mark) { return mark.rect.intersects(chip); });
+  };
+  for (const auto& [whole, block] : map.survey.areas(map.block_keys())) {
+    const QRectF rect = whole & frame;
+    if (rect.height() < 20 || rect.width() < 40 || named.contains(block)) continue;
+    const QString text =
+        qs(grid.rank() == 1 ? traced.block_name(block) : index_text(grid.index_of(block), grid));
+    if (rect.width() < chip_width(text) + 8) continue;
+    // Once cells hold numbers, the name moves up onto the border to leave them readable.
+    const double drop = map.viewport.cell_height() >= numbered_cell ? 0 : 11;
+    QRectF chip(rect.left() + 4, std::max(rect.top() + drop - 8, frame.top()), chip_width(text),
+                16);
+    if (hides_a_mark(chip)) chip.moveBottomRight(rect.bottomRight() - QPointF(4, 3));
+    if (!hides_a_mark(chip)) add_chip(scene, map.theme, {chip.left(), chip.center().y()}, text);
+    named.insert(block);
+    if (named.size() == most_named_blocks) return;
+  }
+}
+
+void add_ring(Scene& scene, const ArrayContext& map, const Bin& bin, const QRectF& ring,
+              std::vector<QRectF>& taken) {
+  const Traced& traced = map.record.traced();
+  const QRectF sheet = map.viewport.rect(map.viewport.visible()) & map.viewport.frame();
+  const QString text = qs(traced.block_name(bin.touch.thread.block));
+  QRectF chip(ring.right() + 2, ring.top(), chip_width(text), ring.height());
+  if (chip.right() > sheet.right()) chip.moveRight(ring.left() - 2);
+  chip.moveTop(std::max(std::min(chip.top(), sheet.bottom() - chip.height()), sheet.top()));
+  const bool room =
+      std::ranges::none_of(taken, [&](const QRectF& rect) { return rect.intersects(chip); });
+  const QRectF target = room ? ring | chip : ring;
+  const bool hovered = traced.input.hovers(target);
+  scene.add(Box{ring, {}, hovered ? map.theme.accent : map.theme.text, ring_radius, 1.5});
+  if (room || hovered) add_chip(scene, map.theme, {chip.left(), chip.center().y()}, text);
+  taken.push_back(target);
+  const Cell cell = map.record.cell_of(bin.element).value_or(Cell{});
+  scene.hotspots.push_back(
+      {target, text, {}, [name = map.record.array().name, bin, cell](ViewState& view) {
+         select_element(view, name, bin.element, bin.touch.thread);
+         view.camera = {cell.col, cell.row, 0.5, 0.5, ring_zoom};
+       }});
+}
+
+void ring_small_blocks(Scene& scene, ArrayContext& map, std::set<Count>& named) {
+  std::vector<std::pair<const Bin*, QRectF>> rings;
+  std::vector<QRectF> taken;
+  for (Count i = 0; i < std::ssize(map.survey.bins()) && named.size() < most_named_blocks; ++i) {
+    const Bin& bin = map.survey.bins()[i];
+    if (bin.touch.count == 0) continue;
+    const QPointF centre = map.survey.rect(i).center();
+    if (!map.viewport.frame().contains(centre) || !named.insert(bin.touch.thread.block).second)
+      continue;
+    const QPointF corner(ring_radius, ring_radius);
+    const QRectF ring(centre - corner, centre + corner);
+    if (std::ranges::any_of(taken, [&](const QRectF& rect) { return rect.contains(centre); }))
+      continue;
+    rings.emplace_back(&bin, ring);
+    taken.push_back(ring);
+  }
+  scene.begin("traced-blocks");
+  for (const auto& [bin, ring] : rings) add_ring(scene, map, *bin, ring, taken);
+  if (!rings.empty() && map.record.traced().input.interactive)
+    map.legend.push_back({"click a ring to zoom to a traced block"});
+}
+
+}  // namespace
+
+void add_cell_texts(Scene& scene, ArrayContext& map) {
+  if (map.cell_side() < numbered_cell) return;
+  const bool values = map.viewport.cell_height() >= two_line_cell;
+  const int size = map.cell_side() >= 64 ? 11 : 10;
+  const auto most = static_cast<std::size_t>(map.viewport.cell_width() / (0.58 * size));
+  const std::map<Count, CellFacts> current = current_facts(map.record);
+  Numerals plain{{}, {map.theme.text, size}};
+  Numerals inverted{{}, {map.theme.canvas, size}};
+  bool many = false;
+  bool wrong = false;
+  for (Count i = 0; i < std::ssize(map.survey.bins()); ++i) {
+    const Bin& bin = map.survey.bins()[i];
+    CellFacts facts{{}, bin.touch.many, values ? map.record.value(bin.element) : ""};
+    if (bin.touch.count > 0) facts.thread = bin.touch.thread.thread;
+    if (bin.current) facts = current.at(bin.element);
+    many = many || facts.many;
+    wrong = wrong || bin.wrong;
+    const std::vector<std::string> lines = cell_lines(map, bin.element, facts, most);
+    QPointF at =
+        map.survey.rect(i).center() - QPointF(0, cell_leading * real(std::ssize(lines) - 1) / 2);
+    for (const std::string& line : lines) {
+      (bin.current || bin.element == map.selected ? inverted : plain)
+          .items.emplace_back(at, qs(line));
+      at.ry() += cell_leading;
+    }
+  }
+  if (plain.items.empty() && inverted.items.empty()) return;
+  scene.begin("cell-texts", map.viewport.frame());
+  scene.add(std::move(plain));
+  scene.add(std::move(inverted));
+  std::string note = "each cell: threadIdx";
+  if (many) note += " (+ others)";
+  if (values) note += wrong ? ", value, (expected)" : " over value";
+  map.legend.push_back({note});
+}
+
+void add_block_names(Scene& scene, ArrayContext& map) {
+  if (map.record.shared() || !map.blocks_legible()) return;
+  std::set<Count> named;
+  scene.begin("block-names", map.viewport.frame());
+  name_large_blocks(scene, map, named);
+  if (!map.record.exhaustive() && map.survey.merged()) ring_small_blocks(scene, map, named);
+}
+
+}  // namespace gridlens::ui
