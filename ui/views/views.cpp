@@ -100,6 +100,11 @@ Result<const View*> find_view(std::string_view name) {
   return &view_table.at(index.value_or(0));
 }
 
+bool draws_trace(const View& view, const Plan& plan) {
+  if (view.section == "Map" || view.section == "Memory") return plan.own_kernel;
+  return (view.section == "Code" || view.section == "Lanes") && plan.has_kernel;
+}
+
 double fitting_scale(const View& view, QSizeF size) {
   return std::clamp(
       std::min(size.width() / view.least_size.width(), size.height() / view.least_size.height()),

@@ -40,6 +40,9 @@ struct View {
 [[nodiscard]] std::span<const View> all_views();
 [[nodiscard]] Result<const View*> find_view(std::string_view name);
 
+/// Whether its picture of this plan comes from a trace.
+[[nodiscard]] bool draws_trace(const View& view, const Plan& plan);
+
 /// How much the scene must shrink to fit `size`; at most 1.
 [[nodiscard]] double fitting_scale(const View& view, QSizeF size);
 

@@ -1,0 +1,155 @@
+#include "app/commands/aim.h"
+
+#include <fmt/format.h>
+
+#include "core/examine/examination.h"
+#include "core/plan/target.h"
+#include "ui/map/map_scene.h"
+#include "ui/session/stepping.h"
+
+namespace gridlens::app {
+namespace {
+
+/// `976:1008, 1440:1504`, or for a wrapped tensor one range of elements.
+Result<Region> read_region(const ui::MapSubject& map, const std::string& text, const Region& sheet,
+                           Reader& reader) {
+  std::vector<std::pair<Count, Count>> ranges;
+  for (const std::string& range : split(text, ',')) {
+    const std::vector<std::string> ends = split(range, ':');
+    if (ends.size() != 2)
+      return bad_input("Write it as rows and columns, as in 976:1008,1440:1504.", "region");
+    ASSIGN_OR_RETURN(const Count first, reader.number_or(0, "region", ends[0], {.least = 0}));
+    ASSIGN_OR_RETURN(const Count end, reader.number_or(max_count, "region", ends[1], {.least = 0}));
+    ranges.emplace_back(first, end);
+  }
+  const auto [first, end] = ranges.front();
+  Region region{0, first, max_count, end};
+  if (ranges.size() == 2) {
+    region = {ranges[1].first, first, ranges[1].second, end};
+  } else if (map.lengths().size() < 2) {
+    const Count width = map.stack().cols;
+    region = {0, first / width, width, ceil_div(end, width)};
+    if (region.height() == 1)
+      region = {first % width, region.top, (end - 1) % width + 1, region.bottom};
+  }
+  region = intersection(region, sheet);
+  if (ranges.size() <= 2 && !region.empty()) return region;
+  return bad_input(fmt::format("{} is no part of the map, which has {} and {}.", in_quotes(text),
+                               counted(sheet.height(), "row"), counted(sheet.width(), "column")),
+                   "region");
+}
+
+Result<Count> read_plane(const ui::MapSubject& map, const std::string& text, Reader& reader) {
+  ASSIGN_OR_RETURN(const Axes index, reader.list("plane", text, {.least = 0}));
+  const Axes& lengths = map.lengths();
+  const auto outer = std::span(lengths).first(std::max<std::size_t>(lengths.size(), 2) - 2);
+  if (index.size() == 1 && index[0] < map.sheets()) return index[0];
+  if (std::ranges::equal(index, outer, std::less{})) return ravel(index, outer);
+  return bad_input(
+      fmt::format("A tensor of {} has no slice {}.", shape_text(lengths), element_text(index)),
+      "plane");
+}
+
+Result<> choose_array(ViewState& view, const Trace* trace, const std::string& name) {
+  if (!given(name)) return {};
+  if (trace == nullptr) return bad_input("This figure is not drawn from a trace.", "array");
+  std::vector<std::string> names;
+  names.reserve(trace->arrays.size());
+  for (const TracedArray& array : trace->arrays) names.push_back(array.name);
+  if (std::ranges::count(names, name) == 0)
+    return bad_input(fmt::format("There is no array {}. The kernel has {}.", in_quotes(name),
+                                 names.empty() ? "none" : listed(names, "and")),
+                     "array");
+  if (std::exchange(view.array, name) != name) view.element.reset();
+  view.event.reset();
+  return {};
+}
+
+Result<> choose_colouring(ViewState& view, const ui::MapSubject* map, const std::string& name) {
+  std::vector<std::string> names = ui::colouring_names();
+  if (map != nullptr) {
+    names.clear();
+    for (const ui::ColourChoice& choice : map->colourings()) names.emplace_back(choice.name);
+  }
+  ASSIGN_OR_RETURN(const auto colouring, choose("colour", name, names));
+  if (colouring) view.colouring = names[*colouring];
+  return {};
+}
+
+Result<> select_place(ViewState& view, const ui::SceneInput& input, const std::string& text) {
+  if (!given(text)) return {};
+  view.event.reset();
+  if (const auto map = ui::map_subject(input)) {
+    ASSIGN_OR_RETURN(const auto cell, map->go_to(view, text));
+    if (cell) view.plane = cell->plane;
+    return {};
+  }
+  ASSIGN_OR_RETURN(const Target target, find_target(input.plan, text));
+  view.selection = target.slot;
+  return {};
+}
+
+Result<Replay> replay_selection(ViewState& view, const ui::SceneInput& input, const Trace& trace,
+                                const std::string& event) {
+  if (view.selection && !input.plan.holds(*view.selection)) view.selection.reset();
+  const Slot slot = view.selection.value_or(Slot{trace.sample.empty() ? 0 : trace.sample.front()});
+  ASSIGN_OR_RETURN(Replay replayed, replay(input.examination->job, trace, slot.block));
+  if (!given(event)) return replayed;
+  if (replayed.events.empty()) return bad_input("This block makes no access.", "event");
+  ASSIGN_OR_RETURN(const Count index,
+                   Reader().number("event", event, {0, std::ssize(replayed.events) - 1}));
+  ui::step_to(view, trace, replayed, index, slot.lane());
+  return replayed;
+}
+
+Result<> place_camera(ViewState& view, const ui::SceneInput& input, const Request& request) {
+  const auto map = ui::map_subject(input);
+  if (!map) return {};
+  Reader reader{.names = input.plan.names};
+  if (const auto lead = map->lead(); lead && (given(request.select) || given(request.event)))
+    view.plane = lead->cell.plane;
+  if (given(request.plane)) {
+    ASSIGN_OR_RETURN(view.plane, read_plane(*map, request.plane, reader));
+  }
+  if (given(request.region)) {
+    const ui::Viewport viewport = ui::map_viewport(*map, view, input.frame);
+    ASSIGN_OR_RETURN(const Region region,
+                     read_region(*map, request.region, viewport.sheet(), reader));
+    view.camera = viewport.showing(region);
+  }
+  return {};
+}
+
+}  // namespace
+
+Result<std::optional<Replay>> aim(ViewState& view, ui::SceneInput input, const Request& request) {
+  const Plan& plan = input.plan;
+  const Trace* trace = input.examination != nullptr && input.examination->trace
+                           ? &*input.examination->trace
+                           : nullptr;
+  const bool refused = input.examination != nullptr && trace == nullptr;
+  if (refused) return std::nullopt;
+  RETURN_IF_ERROR(choose_array(view, trace, request.array));
+  RETURN_IF_ERROR(choose_colouring(view, ui::map_subject(input).get(), request.colour));
+  RETURN_IF_ERROR(in_field("select", select_place(view, input, request.select)));
+  Reader reader{.names = plan.names};
+  if (given(request.line)) {
+    ASSIGN_OR_RETURN(const Count line, reader.number("line", request.line, {1, max_int32}));
+    view.line = static_cast<int>(line);
+    view.event.reset();
+  }
+  if (plan.mapping) {
+    ASSIGN_OR_RETURN(view.step,
+                     reader.number_or(view.step, "step", request.step,
+                                      {0, plan.product ? plan.product->steps() - 1 : 0}));
+  }
+  std::optional<Replay> replayed;
+  if (trace != nullptr) {
+    ASSIGN_OR_RETURN(replayed, replay_selection(view, input, *trace, request.event));
+    input.replay = &*replayed;
+  }
+  RETURN_IF_ERROR(place_camera(view, input, request));
+  return replayed;
+}
+
+}  // namespace gridlens::app
