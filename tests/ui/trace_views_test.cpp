@@ -86,7 +86,7 @@ class TraceViewsTest : public QObject {
   static void a_click_selects_an_element_s_writer_or_reader() {
     KernelDriver user;
     open_transpose(user, "map", "transpose_naive", "2, 9");
-    VERIFY_CONTAINS(words_in(user, "map"), "f32[50, 70] · every element written");
+    VERIFY_CONTAINS(words_in(user, "map"), "50 × 70 f32 · every element written");
     // out[40, 19] is in[19, 40], which thread (8, 3) of block (1, 2) moves.
     const Slot mover{2 * 2 + 1, 3 * 32 + 8};
     click_cell(user, 40, 19);

@@ -77,7 +77,9 @@ std::string array_summary(const ArrayRecord& record, Side side) {
   const Traced& traced = record.traced();
   const TracedArray& array = record.array();
   const Trace& trace = traced.trace;
-  const std::string declared = fmt::format("{}[{}]", array.type.name, joined(array.lengths, ", "));
+  const std::string declared = fmt::format(
+      "{} {}", array.lengths.size() == 1 ? grouped(array.lengths[0]) : shape_text(array.lengths),
+      array.type.name);
   if (record.shared()) {
     const Replay* replay = traced.current_replay();
     return declared + " in shared memory" +

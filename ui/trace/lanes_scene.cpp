@@ -190,6 +190,7 @@ class LanesPicture {
       }
     }
     Lines rules{{}, theme_.canvas};
+    rules.colour.setAlpha(130);
     for (int lane = 1; lane < warp_size && pitch >= 5; ++lane)
       rules.segments.emplace_back(rect.left(), rect.top() + lane * pitch, rect.right(),
                                   rect.top() + lane * pitch);

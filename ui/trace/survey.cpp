@@ -76,8 +76,8 @@ void Survey::probe() {
       bin->touch = record_.touch(bin->element, side_);
       bin->gap = bin->touch.count == 0;
       if (!merged()) continue;
-      const Count last = std::min(record_.element_at({plane_, cells.bottom - 1, cells.right - 1}),
-                                  record_.elements() - 1);
+      const Count last = record_.element_at({plane_, cells.bottom - 1, cells.right - 1});
+      if (!record_.holds(last)) continue;
       const Touch touch = record_.touch(last, side_);
       bin->gap = bin->gap || touch.count == 0;
       if (bin->touch.count == 0 && touch.count > 0) *bin = {last, touch, true};
