@@ -53,7 +53,7 @@ void Modifiers::ignore(Words words) {
 }
 
 void Modifiers::ignore_cache_hints() {
-  ignore({"ca", "cg", "cs", "lu", "wb", "wt", "nc"});
+  ignore({"ca", "cg", "cs", "cv", "lu", "wb", "wt", "nc"});
   std::erase_if(left_, [](std::string_view word) {
     return word.starts_with("L1::") || word.starts_with("L2::");
   });

@@ -8,6 +8,7 @@
 
 #include "core/machine/decoder.h"
 #include "core/machine/flow_order.h"
+#include "core/machine/wide_accesses.h"
 
 namespace gridlens::machine {
 namespace {
@@ -185,6 +186,7 @@ Result<Program> decode(const TraceJob& job) try {
     if (function.entry) exit_in_place(blocks);
     mark_atomic_seeds(blocks);
     drop_unused_old_values(blocks);
+    widen_shared_accesses(blocks, program);
     program.routines[index] = decoder.routine();
     program.routines[index].entry = static_cast<Pc>(program.ops.size());
     append_in_flow_order(std::move(blocks), program.ops);
