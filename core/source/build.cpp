@@ -19,12 +19,6 @@ constexpr Count longest_source = Count{4} << 20;
 constexpr Count longest_ptx = Count{64} << 20;
 constexpr int most_attempts = 4;
 
-Definitions files_of(const CompileJob& job) {
-  Definitions files = job.headers;
-  files.emplace(files.begin(), job.path.empty() ? "kernel.cu" : job.path, job.source);
-  return files;
-}
-
 Result<std::vector<std::string>> options_of(const CompileJob& job) {
   std::vector<std::string> options{fmt::format("--gpu-architecture=sm_{}", job.capability),
                                    "--ptxas-options=-v", "--generate-line-info"};
@@ -60,7 +54,7 @@ void add_block_limits(const ptx::Function& kernel, KernelResources& resources) {
 }
 
 Result<Binary> binary_from(const CompileJob& job, const NvrtcOutput& output) {
-  const Definitions files = files_of(job);
+  const Definitions files = program_of(job).files;
   Binary binary{.cubin_hex = output.cubin_hex,
                 .ptx = with_own_file_names(Probe::without_traces(output.ptx), files)};
   for (const auto& file : files) binary.files.push_back(file.first);
@@ -92,10 +86,8 @@ Result<std::string> define_lines(const Definitions& defines) {
 /// Compiles the part of one program that its entries need.
 class OwnBuild {
  public:
-  OwnBuild(const CompileJob& job, int cuda_version, const RunNvrtc& nvrtc)
-      : job_(job),
-        nvrtc_(nvrtc),
-        outline_(outline_of({files_of(job), job.defines, job.capability, cuda_version})) {}
+  OwnBuild(const CompileJob& job, Program program, const RunNvrtc& nvrtc)
+      : job_(job), nvrtc_(nvrtc), outline_(outline_of(std::move(program))) {}
 
   Result<Binary> run() {
     for (const std::string& name : job_.entries) {
@@ -207,7 +199,7 @@ Result<> check_text(std::string_view name, std::string_view text, bool ptx) {
 }
 
 Result<Binary> build_as_it_is(const CompileJob& job, const RunNvrtc& nvrtc) {
-  NvrtcInput input{.files = files_of(job), .names = job.entries};
+  NvrtcInput input{.files = program_of(job).files, .names = job.entries};
   ASSIGN_OR_RETURN(input.options, options_of(job));
   for (const auto& [name, value] : job.defines)
     input.options.push_back(fmt::format("-D{}={}", name, value));
@@ -219,8 +211,10 @@ Result<Binary> build_as_it_is(const CompileJob& job, const RunNvrtc& nvrtc) {
 }
 
 Result<Binary> build_own(const CompileJob& job, int cuda_version, const RunNvrtc& nvrtc) {
-  for (const auto& [name, text] : files_of(job)) RETURN_IF_ERROR(check_text(name, text, false));
-  return OwnBuild(job, cuda_version, nvrtc).run();
+  Program program = program_of(job);
+  program.cuda_version = cuda_version;
+  for (const auto& [name, text] : program.files) RETURN_IF_ERROR(check_text(name, text, false));
+  return OwnBuild(job, std::move(program), nvrtc).run();
 }
 
 Result<Binary> build_ptx(const CompileJob& job) {

@@ -82,6 +82,9 @@ std::string cleaned_log(std::string_view log, const Words& declared) {
       if (!unused || !declared.contains(subject_of(diagnostic))) text += entry.text;
     } else if (!user_is_wrong && diagnostic.severity == Severity::Error) {
       const bool in_name = diagnostic.file == "__nv_name_map";
+      if (in_name && among(diagnostic.message, "*gridlens_probe* cannot?determine*"))
+        return "error: the template's arguments or the parameters in the kernel's name do not "
+               "fit\n";
       return fmt::format("error: {}{}\n", in_name ? "in the kernel's name: " : "",
                          diagnostic.message);
     }

@@ -25,6 +25,11 @@ constexpr auto likely_numbers = std::to_array<std::pair<std::string_view, int>>(
 });
 constexpr int likely_tile = 16;
 
+std::string without_spaces(std::string text) {
+  std::erase(text, ' ');
+  return text;
+}
+
 std::string qualified_name(const Outline& outline, const Declaration& kernel) {
   std::size_t begin = kernel.name;
   while (begin >= kernel.begin + 2 && outline.tokens[begin - 1] == "::") begin -= 2;
@@ -63,10 +68,54 @@ std::optional<std::string> portable(const Outline& outline, Lexemes argument) {
   return {};
 }
 
-std::string likely_argument(const Outline& outline, const Formal& formal) {
+std::string likely_type(Lexemes kernel, const std::string& name) {
+  for (std::size_t at = 0; at + 1 < kernel.size(); ++at) {
+    if (kernel[at] != "fragment" || kernel[at + 1] != "<") continue;
+    // Tensor cores take halves.
+    if (holds(inside(kernel, at + 1), "matrix_a") && holds(inside(kernel, at + 1), name))
+      return "__half";
+  }
+  const std::string word = lowered(name);
+  const std::string type =
+      among(word, "*index* *idx* int* i *size* *offset* *count* *key*") ? "int" : "float";
+  return among(word, "*iter* *ptr*") ? type + "*" : type;
+}
+
+/// The first device function that takes what a pointer such as `float (*)(float)` does.
+std::optional<std::string> likely_function(const Outline& outline, const Formal& formal) {
+  std::vector<Lexeme> type = lex(formal.type);
+  for (const Declaration& alias : outline.declarations) {
+    if (alias.kind == Declaration::Kind::Type && alias.names == std::vector{formal.type})
+      type = lex(spelled(alias.head(outline.tokens)));
+  }
+  const auto open = std::ranges::find(type.rbegin(), type.rend(), "(", &Lexeme::text);
+  if (open == type.rend()) return {};
+  const auto list = static_cast<std::size_t>(type.rend() - open - 1);
+  const auto plain = [](const std::vector<Formal>& formals) {
+    std::string text;
+    for (const Formal& each : formals)
+      text += without_spaces(replaced(each.type, "const", "")) + ",";
+    return text;
+  };
+  const std::string wanted =
+      plain(function_formals(type, {.end = type.size(), .parameters = list}));
+  std::optional<std::string> found;
+  for (const Declaration& function : outline.declarations) {
+    if (function.kind != Declaration::Kind::DeviceFunction || function.names.empty() ||
+        plain(function_formals(outline.tokens, function)) != wanted)
+      continue;
+    if (outline.tokens[function.name].file == 0) return qualified_name(outline, function);
+    found = found.value_or(qualified_name(outline, function));
+  }
+  return found;
+}
+
+std::string likely_argument(const Outline& outline, const Declaration& kernel,
+                            const Formal& formal) {
   const std::string name = lowered(formal.name);
   if (among(formal.type, "typename* class*"))
-    return among(name, "*index* *idx* int* i *size* *offset* *count* *key*") ? "int" : "float";
+    return likely_type(kernel.whole(outline.tokens), formal.name);
+  if (auto function = likely_function(outline, formal)) return *std::move(function);
   if (formal.type.ends_with("bool")) return "false";
   for (const Declaration& type : outline.declarations) {
     if (type.names.size() > 1 && formal.type.ends_with(type.names[0]) &&
@@ -93,7 +142,7 @@ std::string template_arguments(const Outline& outline, const Declaration& kernel
     const auto known = index < given.size() ? portable(outline, given[index]) : std::nullopt;
     if (!known && index >= given.size() && (!formal.preset.empty() || formal.type.ends_with("...")))
       break;
-    arguments.push_back(known.value_or(likely_argument(outline, formal)));
+    arguments.push_back(known.value_or(likely_argument(outline, kernel, formal)));
   }
   return fmt::format("<{}>", fmt::join(arguments, ", "));
 }
@@ -108,11 +157,6 @@ std::vector<const Declaration*> defined_kernels(const Outline& outline) {
       kernels.push_back(&declaration);
   }
   return kernels;
-}
-
-std::string without_spaces(std::string text) {
-  std::erase(text, ' ');
-  return text;
 }
 
 }  // namespace

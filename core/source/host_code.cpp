@@ -66,7 +66,7 @@ class Translator {
 
   std::optional<std::string> formula(Lexemes tokens) {
     if (tokens.empty() || --budget_ < 0) return {};
-    if (const auto bound = bindings_.find(spelled(tokens)); bound != bindings_.end())
+    if (const auto bound = bindings_.find(written_form(outline_, tokens)); bound != bindings_.end())
       return bound->second;
     std::string text;
     for (std::size_t at = 0; at < tokens.size();) {
@@ -85,7 +85,7 @@ class Translator {
     if (tokens[0] == "{") return extents(inside(tokens, 0));
     if (tokens.size() == 1 && tokens[0].is_name() && !bindings_.contains(tokens[0].text)) {
       const Lexemes definition = definition_of(outline_, tokens);
-      if (!definition.empty()) return extents(definition);
+      if (auto result = extents(definition); !result.empty()) return result;
     }
     std::vector<std::string> result;
     for (const Lexemes item : items_of(tokens)) {
@@ -110,6 +110,12 @@ class Translator {
   /// Translates the operand or the operator at `at`, and moves past it.
   std::optional<std::string> take(Lexemes tokens, std::size_t& at) {
     const Lexeme& token = tokens[at++];
+    if (const auto bound = bindings_.find(written_form(outline_, {&token, 1}));
+        bound != bindings_.end()) {
+      while (bound->first != token.text && at < tokens.size() && tokens[at].begin == token.begin)
+        ++at;
+      return bound->second;
+    }
     if (token == "(") {
       const Lexemes contents = inside(tokens, at - 1);
       at = after_group(tokens, at - 1);
@@ -153,8 +159,9 @@ class Translator {
     const auto text =
         bound != bindings_.end() ? bound->second : formula(definition_of(outline_, name));
     if (text) return bracketed(*text);
-    const auto fallback = bindings_.find("?" + lowered(replaced(name[0].text, "_", "")));
-    return fallback != bindings_.end() ? std::optional(fallback->second) : std::nullopt;
+    // A program that leaves its block's size to the caller works with the usual one.
+    if (among(lowered(name[0].text), "*block*size* *threads*")) return "256";
+    return {};
   }
 
   std::optional<std::string> size_of(Lexemes type) {
@@ -240,6 +247,17 @@ Lexemes definition_of(const Outline& outline, Lexemes tokens) {
       return assigned_value(outline.tokens, global.begin, global.end, name);
   }
   return {};
+}
+
+std::string written_form(const Outline& outline, Lexemes tokens) {
+  if (tokens.empty() || tokens.back().file != tokens[0].file || tokens.back().end < tokens[0].begin)
+    return spelled(tokens);
+  const std::string_view text = outline.program.files[tokens[0].file].second;
+  const std::vector<Lexeme> written =
+      lex(text.substr(tokens[0].begin, tokens.back().end - tokens[0].begin));
+  // The tokens may be one small part of what a macro gave, as in AT_DISPATCH(...).
+  return holds(written, "(") && tokens[0].begin == tokens.back().begin ? spelled(tokens)
+                                                                       : spelled(written);
 }
 
 std::optional<std::string> formula_of(const Outline& outline, Lexemes expression,

@@ -22,7 +22,10 @@ struct Use {
 /// be the outline's own.
 [[nodiscard]] Lexemes definition_of(const Outline& outline, Lexemes tokens);
 
-/// Formulas to put for some of the host's names.
+/// The tokens as the file has them, with its macros not expanded.
+[[nodiscard]] std::string written_form(const Outline& outline, Lexemes tokens);
+
+/// Formulas to put for some of the host's names and expressions, by their written forms.
 using Bindings = std::map<std::string, std::string, std::less<>>;
 
 /// An integer expression as a formula of ours, with every other name replaced by its definition.

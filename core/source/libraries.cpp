@@ -129,8 +129,11 @@ std::string c_library(const Slice& slice) {
     hide += fmt::format("#define {0} gridlens_{0}\n", name);
     show += fmt::format("#undef {}\n", name);
   }
-  return hide + include_line("gridlens/c.cuh") +
-         (slice.mentioned.contains("std") ? include_line("gridlens/std.cuh") : "") + show;
+  std::string text = include_line("gridlens/c.cuh");
+  if (slice.mentioned.contains("std")) text += include_line("gridlens/std.cuh");
+  if (calls_for(slice, "at c10 torch") && calls_for(slice, "Half BFloat16 *TensorAccessor*"))
+    text += include_line("gridlens/torch.cuh");
+  return hide + text + show;
 }
 
 }  // namespace

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/gpu/compiler.h"
+
 namespace gridlens::source {
 
 const Declaration* Outline::declaration_at(std::size_t place) const {
@@ -19,6 +21,13 @@ Outline outline_of(Program program) {
 Program program_of(const Kernel& kernel) {
   Program program{.files = kernel.headers, .defines = kernel.defines};
   program.files.emplace(program.files.begin(), kernel.path, kernel.source);
+  return program;
+}
+
+Program program_of(const CompileJob& job) {
+  Program program{.files = job.headers, .defines = job.defines, .capability = job.capability};
+  program.files.emplace(program.files.begin(), job.path.empty() ? "kernel.cu" : job.path,
+                        job.source);
   return program;
 }
 

@@ -3,6 +3,10 @@
 #include "core/source/declarations.h"
 #include "core/source/preprocessor.h"
 
+namespace gridlens {
+struct CompileJob;
+}
+
 namespace gridlens::source {
 
 /// A program as the compiler will see it, cut into declarations.
@@ -20,5 +24,6 @@ struct Outline {
 
 /// The kernel's files, with its defines as they were typed.
 [[nodiscard]] Program program_of(const Kernel& kernel);
+[[nodiscard]] Program program_of(const CompileJob& job);
 
 }  // namespace gridlens::source

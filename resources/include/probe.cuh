@@ -16,7 +16,9 @@ struct Row {};
 template <class... Rows>
 struct List {};
 template <class... A, class... B>
-__device__ List<A..., B...> operator+(List<A...>, List<B...>);
+__device__ List<A..., B...> operator+(List<A...>, List<B...>) {
+  return {};
+}
 
 template <class T>
 struct Shape {
@@ -128,7 +130,9 @@ struct Types {};
 template <long... N>
 struct Numbers {};
 template <long... A, long... B>
-__device__ Numbers<A..., B...> operator+(Numbers<A...>, Numbers<B...>);
+__device__ Numbers<A..., B...> operator+(Numbers<A...>, Numbers<B...>) {
+  return {};
+}
 
 template <class... T, long... D, long... F, long... N, long... O, long... B>
 __device__ Types<T...> types_in(List<Row<T, D, F, N, O, B>...>);

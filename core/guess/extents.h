@@ -1,0 +1,13 @@
+#pragma once
+
+#include "core/guess/search.h"
+
+namespace gridlens::guess {
+
+/// The draft's inputs, with each buffer as long as the kernel needs at any sizes.
+[[nodiscard]] Inputs with_extents(Bench& bench, const Draft& draft, const Hints& hints);
+
+/// A formula for the dynamic shared bytes that the kernel touches.
+[[nodiscard]] std::string shared_formula(Bench& bench, const Draft& draft);
+
+}  // namespace gridlens::guess
