@@ -112,8 +112,10 @@ class CellWatcher {
 /// cells are, since copying a struct reads its padding too.
 void follow_taint(const Step& step, Transfer& transfer, SharedArray& array, unsigned lane,
                   Count offset, const CellWatcher& watcher) {
-  const Count item_bytes = step.op->memory.item_bytes;
-  for (Count byte = 0; byte < transfer.access.width; byte += item_bytes) {
+  const Count width = transfer.access.width;
+  const Count item_bytes =
+      std::clamp<Count>(step.op->memory.item_bytes, ceil_div<Count>(width, max_items), width);
+  for (Count byte = 0; byte < width; byte += item_bytes) {
     Word& own = transfer.taints.at(byte / item_bytes)[lane];
     const Count first = watcher.cell_at(offset + byte);
     const Count end = watcher.cell_at(offset + byte + item_bytes - 1) + 1;

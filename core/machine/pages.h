@@ -11,16 +11,14 @@
 
 namespace gridlens::machine {
 
-struct OutOfMemory : std::exception {};
-
 /// Counts what a trace holds, so that a kernel cannot take all of the host's memory.
 class Budget {
  public:
   explicit Budget(Count bytes) : left_(bytes) {}
 
-  /// Throws `OutOfMemory`.
+  /// Throws `std::bad_alloc`.
   void take(Count bytes) {
-    if (left_.fetch_sub(bytes, std::memory_order_relaxed) < bytes) throw OutOfMemory();
+    if (left_.fetch_sub(bytes, std::memory_order_relaxed) < bytes) throw std::bad_alloc();
   }
   void give_back(Count bytes) { left_.fetch_add(bytes, std::memory_order_relaxed); }
 
