@@ -51,9 +51,8 @@ Extents extents_for(const Draft& draft, const Input& buffer, const Product& prod
   }
   Count times = std::max<Count>(length / whole, 1);
   Count halo = halo_for(product, draft.trial.values, ceil_div(length, times));
-  const Count shortest = draft.trial.values.at(std::ranges::min(
-      product, {}, [&](const std::string& name) { return draft.trial.values.at(name); }));
-  const bool is_halo = times <= most_channels && halo <= widest_halo && 2 * halo < shortest + 2;
+  const bool is_halo =
+      times <= most_channels && halo <= widest_halo && 2 * (length - times * whole) <= whole;
   // One too many is the commonest mistake, and must show. Only a table of offsets needs it.
   const bool slip = (length % whole == 1 || (is_halo && halo == 1)) &&
                     !buffer.type.starts_with('i') && !buffer.type.starts_with('u');
@@ -63,9 +62,12 @@ Extents extents_for(const Draft& draft, const Input& buffer, const Product& prod
   for (const std::string& name : product)
     extents.push_back(halo > 0 ? fmt::format("{} + {}", name, halo) : name);
   if (times == 1) return extents;
-  const bool of_blocks = std::ranges::count(draft.trial.inputs, product.back(), &Input::name) == 0;
-  const bool last = of_blocks || times <= most_channels;
-  extents.insert(last ? extents.end() : extents.begin(), std::to_string(times));
+  // A small factor is the channels of a pixel. Another is each block's share, or the rows.
+  const auto of_blocks = std::ranges::count_if(product, [&](const std::string& name) {
+    return std::ranges::count(draft.trial.inputs, name, &Input::name) == 0;
+  });
+  const bool channels = of_blocks == 0 && times <= most_channels;
+  extents.insert(channels ? extents.end() : extents.begin() + of_blocks, std::to_string(times));
   return extents;
 }
 

@@ -63,7 +63,10 @@ std::optional<GridAxis> guarded_axis(Bench& bench, Trial trial, std::size_t axis
       blocks < large_factor ? trial.scaled(result.covered.back(), large_factor) : trial;
   const Count work = value_of(result.covered, larger.values);
   const Count needed = busy_blocks(larger, blocks);
-  result.tile = ceil_div(work, needed);
+  // A guard that lets one thread too many through must not bend the tile.
+  const Count threads = trial.block.axes().at(axis);
+  result.tile = needed == work / threads + 1 ? threads : ceil_div(work, needed);
+  if (needed > large_factor * work) return {};
   result.formula = needed > work ? fmt::format("{} * {}", quotient_text(result.covered, 1),
                                                ceil_div(needed, work))
                                  : quotient_text(result.covered, result.tile);

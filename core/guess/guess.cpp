@@ -47,7 +47,9 @@ Names telling_sizes(Bench& bench, const Draft& draft, const Hints& hints) {
   const Outcome ragged = bench.run(draft.at(values));
   // A kernel that is told its size and ignores it lacks a guard. Others may ask for whole tiles.
   const auto shrinks = [&](const Reach& before, const Reach& after) {
-    return after.end < before.end || before.end < values.begin()->second;
+    const Count length = values.begin()->second;
+    return before.end < length ||
+           after.end <= ceil_div(before.end * length, length + ragged_end) + 1;
   };
   const bool fits =
       ragged.faults == 0 && std::ranges::equal(draft.outcome.buffers, ragged.buffers, shrinks);

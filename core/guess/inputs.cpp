@@ -26,7 +26,7 @@ constexpr auto integer_rules = std::to_array<NameRule>({
     {"*seed*", Fixed, "1"},
     {"block*size blockdim* *threads* tile tile*size tile*width tile*dim", Threads, ""},
     {"inc[xy] *dilation* *groups stride[hwxy] [sd][0-2] *factor* *repeat*", Fixed, "1"},
-    {"ld ld? ld*dim *pitch* *stride* *step[0-9] widthstep nb[0-9]*", Stride, ""},
+    {"ld ld? ld*dim *pitch* *stride* *step[0-9] widthstep nb[0-9]* *padded*", Stride, ""},
     {"*offset* *start* *begin* *first* *base* *pad* p[0-2] *shift* *mode* *flag* *low* lo *axis* "
      "*causal* *transpos* *accum* use* is[a-z][a-z][a-z]* has* *idx *index *id pos *past* rank",
      Fixed, "0"},
@@ -35,6 +35,7 @@ constexpr auto integer_rules = std::to_array<NameRule>({
      "*thresh* *target* *key",
      Fixed, "3"},
     {"*iter* *steps* *rounds* *loops* *reps* *log* *bits* *perthread*", Fixed, "4"},
+    {"*limit* *max", Fixed, "100"},
     {"b *batch* bs bsz", Size, "2"},
     {"nh *heads* nhead *channels* c[io]n cout [io]c", Size, "4"},
 });
@@ -45,7 +46,7 @@ constexpr auto real_rules = std::to_array<NameRule>({
     {"beta* *momentum* *damp* *prob* p *dropout*", Fixed, "0.5"},
     {"*min* *low* *thresh* *bias*", Fixed, "0"},
     {"a alpha *factor* scalar", Fixed, "2"},
-    {"*", Fixed, "1"},
+    {"?*", Fixed, "1"},
 });
 
 /// Multiples of a warp that differ from each other. Many sizes must each be smaller.

@@ -67,10 +67,10 @@ bool is_flawless(const Outcome& outcome) {
          std::ranges::none_of(outcome.buffers, has_gaps);
 }
 
-/// A launch that does less can lose a real race, so only an overrun is worth trading for gaps.
+/// A launch that does less can lose a real race, so only an overrun is traded for other flaws.
 bool improves(const Outcome& outcome, const Outcome& before) {
-  return is_flawless(outcome) ||
-         (outcome.faults == 0 && !is_idle(outcome) && (before.overruns || is_idle(before)));
+  if (is_idle(outcome) || outcome.overruns) return false;
+  return is_flawless(outcome) || before.overruns || (outcome.faults == 0 && is_idle(before));
 }
 
 Draft draft_for(Bench& bench, Trial trial, const Hints& hints) {
@@ -86,8 +86,12 @@ Draft draft_for(Bench& bench, Trial trial, const Hints& hints) {
 /// Other readings of the inputs that might mend what went wrong with the first.
 std::vector<Trial> other_readings(const Trial& first, const Outcome& outcome) {
   std::vector<Trial> readings;
-  // Indices may have to differ from each other, and counters to start from nothing.
+  // Indices may have to differ from each other, and counters to start from nothing. But indices
+  // that differ would hide an update that needs an atomic.
+  const bool updates = std::ranges::any_of(
+      outcome.buffers, [](const Reach& reach) { return reach.read && reach.written > 0; });
   for (const bool counters : {false, true}) {
+    if (!counters && updates && !outcome.overruns) continue;
     Trial other = first;
     for (Input& input : other.inputs) {
       if (input.value == index_fill && !(counters && input.read_only))
@@ -119,7 +123,8 @@ void try_blocks(Bench& bench, Trial trial, std::span<const Dim3> blocks, const H
     if (is_flawless(best.outcome) || bench.spent()) return;
     trial.block = block;
     // One block shows most faults at a fraction of the cost.
-    if (bench.glance(Draft{trial}.at(trial.values)).faults > 0) continue;
+    const Outcome first = bench.glance(Draft{trial}.at(trial.values));
+    if (first.overruns || (first.faults > 0 && !best.outcome.overruns)) continue;
     Draft draft = draft_for(bench, trial, hints);
     if (improves(draft.outcome, best.outcome)) best = std::move(draft);
   }
@@ -129,9 +134,14 @@ void try_blocks(Bench& bench, Trial trial, std::span<const Dim3> blocks, const H
 
 Trial Draft::at(Names values, bool strides) const {
   Trial result = trial;
+  Names known = values;
+  for (const Input& input : trial.inputs) {
+    if (input.role == Input::Role::Fixed)
+      known[input.name] = evaluate(input.value, values).value_or(1);
+  }
   for (const Input& input : trial.inputs) {
     if (strides && input.role == Input::Role::Stride)
-      values[input.name] = std::max<Count>(evaluate(input.value, values).value_or(1), 1);
+      values[input.name] = std::max<Count>(evaluate(input.value, known).value_or(1), 1);
   }
   const auto blocks = [&](std::size_t axis) {
     return std::max<Count>(evaluate(grid.at(axis).formula, values).value_or(1), 1);

@@ -105,7 +105,7 @@ class DeclarationReader {
       candidate_ = at_ + contents.size();  // As in `float (*op)(float)`.
       declare();
       in_value_ = true;
-    } else if (candidate_) {
+    } else if (candidate_ && result_.body == 0) {
       // An unknown macro may stand before the name, so the last one wins.
       function_ = false;
       result_.names.clear();

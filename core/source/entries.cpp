@@ -17,7 +17,7 @@ constexpr auto likely_numbers = std::to_array<std::pair<std::string_view, int>>(
     {"*warp*size*", 32},
     {"*per_thread* *perthread* *items* *vec* *coars* *unroll* *ilp* *pack* t[mn]", 4},
     {"*warps*", 8},
-    {"*block*size* *threads* *block_dim* nt tpb", 256},
+    {"block *block*size* *threads* *block_dim* nt tpb", 256},
     {"*radius* *stages* r", 2},
     {"*pad* *offset*", 0},
     {"b[mn] block_[mn] *head* *dim d", 32},

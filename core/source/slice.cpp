@@ -70,7 +70,8 @@ class Slicer {
         !holds(declaration.head(tokens_), "typedef")) {
       // What follows the braces of a class is a variable of the host.
       const std::size_t after = after_group(tokens_, declaration.body);
-      if (after + 2 == declaration.end) mark(after, after + 1, Slice::Fate::Drop);
+      if (after < declaration.end && !tokens_[after].text.starts_with("__"))
+        mark(after, declaration.end - 1, Slice::Fate::Drop);
     }
     if (declaration.scope.empty() && declaration.kind != Kind::UsingNamespace)
       slice_.declared.insert(declaration.names.begin(), declaration.names.end());

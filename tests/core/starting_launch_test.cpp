@@ -1,0 +1,124 @@
+#include "core/source/starting_launch.h"
+
+#include "tests/support/traced.h"
+
+namespace gridlens::test {
+
+class StartingLaunchTest : public QObject {
+  Q_OBJECT
+
+  Compiler compiler_;
+  Gpu gpu_ = must(gpu_for({}));
+
+  static std::string measured(const char* file) {
+    return contents_of(QString(TEST_DATA "/kernels/truth/") + file).toStdString();
+  }
+
+  Document started(const std::string& source, const Settings& settings = {},
+                   const std::string& entry = {}) {
+    Document document = edited({.kernel = Kernel{.source = source}}, settings);
+    document.launches[0].entry = entry;
+    return must(with_starting_launch(document, gpu_, compiler_));
+  }
+
+  QStringList errors_of(const Document& document) {
+    Findings findings = must(examine(document, gpu_, 0, compiler_)).all_findings();
+    std::erase_if(findings, [](const Finding& each) { return each.severity != Severity::Error; });
+    return codes_of(findings);
+  }
+
+  bool survives_awkward_sizes(const Document& document) {
+    return must(try_awkward_sizes(document, gpu_, 0, compiler_)).back().failures.empty();
+  }
+
+  static QString arguments_of(const Document& document) {
+    QStringList texts;
+    for (const std::string& text : document.launches[0].arguments) texts << text.c_str();
+    return texts.join(' ');
+  }
+
+ private slots:
+  static void initTestCase() { need_compiler(); }  // NOLINT(readability-identifier-naming): Qt's.
+
+  void a_product_s_buffers_and_grid_are_formulas_over_its_sizes() {
+    const Document document = started(measured("matmul.cu"), {}, "matmul_tiled");
+    QCOMPARE(document.launches[0].entry, "matmul_tiled<16>");
+    QCOMPARE(document.axes, "m, n, k");
+    QCOMPARE(arguments_of(document),
+             "a:f32[m, k]=random b:f32[k, n]=random c:f32[m, n]=zeros m:i32=m n:i32=n k:i32=k");
+    QCOMPARE(document.launches[0].block, "16 x 16");
+    QCOMPARE(document.launches[0].grid, "ceil_div(n, 16), ceil_div(m, 16)");
+    QVERIFY(survives_awkward_sizes(document));
+  }
+
+  void correct_kernels_start_with_no_error() {
+    for (const char* file : {"saxpy.cu", "histogram.cu", "reduce.cu", "stencil.cu", "median.cu",
+                             "particles.cu", "tensor_core.cu", "strided_copy.cu"})
+      QCOMPARE(errors_of(started(measured(file))).join(' ') + file, file);
+  }
+
+  void the_program_s_own_launch_is_taken() {
+    const Document document = started(measured("softmax.cu"));
+    QCOMPARE(document.shape, "10 x 200");
+    QCOMPARE(document.launches[0].block, "32 x 4");
+    QCOMPARE(document.launches[0].grid, "(rows + 3) / 4");
+  }
+
+  void dynamic_shared_memory_follows_the_sizes() {
+    const Document document = started(R"(__global__ void k(float* rows, int width) {
+      extern __shared__ float copy[];
+      rows += blockIdx.x * width;
+      for (int i = threadIdx.x; i < width; i += blockDim.x) copy[i] = rows[i];
+      __syncthreads();
+      for (int i = threadIdx.x; i < width; i += blockDim.x) rows[i] = copy[width - 1 - i];
+    })");
+    QCOMPARE(document.launches[0].shared, "4 * width");
+    QCOMPARE(arguments_of(document), "rows:f32[blocks, width]=random width:i32=width");
+  }
+
+  void a_struct_s_members_are_filled_in() {
+    const Document document = started(R"(struct Row { bool twice; double* values; int n; };
+      __global__ void k(Row row) {
+        const int i = blockIdx.x * blockDim.x + threadIdx.x;
+        if (i < row.n) row.values[i] *= row.twice ? 2 : 3;
+      })");
+    QCOMPARE(arguments_of(document), "row:{twice:bool=0, values:f64[n]=random, n:i32=n}");
+    QCOMPARE(errors_of(document), QStringList());
+  }
+
+  void the_guess_does_not_hide_a_mistake() {
+    const std::string start =
+        "__global__ void k(float* x, int n) { int i = blockIdx.x * blockDim.x + threadIdx.x; ";
+    QCOMPARE(errors_of(started(start + "x[i] = 1; }")), {"out_of_bounds"});
+    QCOMPARE(errors_of(started(start + "if (i <= n) x[i] = 1; }")), {"out_of_bounds"});
+    QCOMPARE(errors_of(started(start + "if (i < n) x[i] = 1; } int main() { float* x; int n = 999;"
+                                       "cudaMalloc(&x, n); k<<<(n + 63) / 64, 64>>>(x, n); }")),
+             {"out_of_bounds"});
+    QVERIFY(errors_of(started(measured("faults.cu"), {}, "missing_barrier")).contains("race"));
+    QVERIFY(errors_of(started(measured("faults.cu"), {}, "lost_update")).contains("race"));
+  }
+
+  void what_the_user_typed_stays() {
+    const Document document =
+        started(measured("saxpy.cu"), {{"shape", "777"}, {"block", "2 * 32"}});
+    QCOMPARE(document.shape, "777");
+    QCOMPARE(document.launches[0].block, "2 * 32");
+    QCOMPARE(must(make_plan(document, gpu_)).grid.x, 13);
+    QCOMPARE(errors_of(document), QStringList());
+    QVERIFY(must(with_starting_launch(document, gpu_, compiler_)) == document);
+  }
+
+  void ptx_gets_a_launch_too() {
+    const CompileJob job{
+        .source = measured("saxpy.cu"), .entries = {"saxpy"}, .capability = 90, .own = true};
+    const Document document = started(must(compiler_.compile(job, {}))->ptx);
+    QCOMPARE(document.launches[0].grid, "ceil_div(arg0, 256)");
+    QVERIFY(survives_awkward_sizes(document));
+  }
+};
+
+ADD_SUITE(StartingLaunchTest);
+
+}  // namespace gridlens::test
+
+#include "starting_launch_test.moc"
