@@ -1,7 +1,6 @@
 #include "core/machine/block.h"
 #include "core/machine/decoder.h"
 #include "core/machine/mbarriers.h"
-#include "core/machine/taint.h"
 #include "core/machine/transfer.h"
 
 // A copy moves its data at once. Until its thread has waited for it, the data counts as being in
@@ -29,6 +28,19 @@ void land_copies(Step& step, std::uint32_t groups_left, bool uncommitted_too) {
   std::erase_if(warp.copies, [](const PendingCopy& copy) { return copy.lanes == 0; });
 }
 
+/// A copy that passes L1 by fetches a sector again for each 32 bytes of shared memory that it goes
+/// to. This counts those repeats.
+void count_split_sectors(const Step& step, const Transfer& read, const Transfer& write) {
+  std::vector<std::pair<Word, Word>> moves;
+  for (const unsigned lane : LanesOf(read.lanes))
+    moves.emplace_back(read.address(lane) / sector_bytes, write.address(lane) / sector_bytes);
+  std::ranges::sort(moves);
+  Traffic& traffic = step.block.report->tallies[step.block.program.pc_of(*step.op)].global;
+  for (std::size_t i = 1; i < moves.size(); ++i) {
+    if (moves[i].first == moves[i - 1].first && moves[i] != moves[i - 1]) ++traffic.cost;
+  }
+}
+
 /// The mode is the size of the copy. The source is how much of that to read; the rest is zeros.
 void start_copy(Step& step) {
   const auto size = static_cast<Count>(step.op->mode);
@@ -49,6 +61,7 @@ void start_copy(Step& step) {
     left &= ~read.lanes;
     if (width == 0) continue;
     perform(step, read);
+    if (step.op->instruction->has("cg")) count_split_sectors(step, read, write);
     for (const unsigned lane : LanesOf(read.lanes))
       std::copy_n(read.bytes[lane].begin(), width, write.bytes[lane].begin());
   }
