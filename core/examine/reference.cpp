@@ -128,6 +128,7 @@ Result<ReferenceLaunch> built_in_reference(const Plan& plan, TraceJob job, Compi
   document.shape = "(" + joined(lengths, ", ") + ")";
   document.dtype = input.type.name;
   std::vector<std::string> roles;
+  roles.reserve(ours.size());
   for (std::size_t i = 0; i < ours.size(); ++i)
     roles.push_back(
         fmt::format("{} as its {}", plan.buffers[ours[i]].name, document.buffers[i].name));

@@ -4,33 +4,22 @@
 
 #include "core/document/built_in.h"
 #include "core/math/list_text.h"
+#include "core/source/kernels.h"
 
 namespace gridlens {
 namespace {
-
-/// Whether the text has `name(`, as the declaration of a function has.
-bool declares_function(std::string_view text, std::string_view name) {
-  for (std::size_t at = text.find(name); at != std::string_view::npos;
-       at = text.find(name, at + 1)) {
-    const std::string_view before = trimmed(text.substr(0, at));
-    if ((before.ends_with("void") || before.ends_with(".entry")) &&
-        trimmed(text.substr(at + name.size())).starts_with('('))
-      return true;
-  }
-  return false;
-}
 
 /// Another kernel of the file goes before a built-in of the same name.
 std::string built_in_reference_of(const Kernel& kernel, const Launch& launch) {
   const std::string_view name = trimmed(launch.reference);
   if (name.empty()) return {};
   const auto built_in = find_built_in(name.substr(0, name.rfind("_reference")));
-  if (!built_in || !built_in->kernel) return {};
-  const bool in_file = declares_function(kernel.source, name) ||
-                       std::ranges::any_of(kernel.headers, [&](const auto& header) {
-                         return declares_function(header.second, name);
-                       });
-  return in_file && name != trimmed(launch.entry) ? "" : built_in->kernel->id;
+  if (!built_in) return {};
+  const auto has_name = [&](const DeclaredKernel& each) {
+    return each.name.substr(0, each.name.find('<')) == name;
+  };
+  if (name != trimmed(launch.entry) && std::ranges::any_of(kernels_in(kernel), has_name)) return {};
+  return built_in->kernel.value_or(Kernel{}).id;
 }
 
 }  // namespace

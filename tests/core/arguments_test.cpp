@@ -158,6 +158,17 @@ class ArgumentsTest : public QObject {
     QVERIFY(must(make_plan(with_kernel(document, must(find_built_in("copy"))), plan.gpu)).mapping);
   }
 
+  static void a_kernel_of_the_file_goes_before_a_built_in_of_its_name() {
+    const auto built_in = [](const char* entry, const char* reference) {
+      Document document = document_passing({}, {{"entry", entry}, {"reference", reference}});
+      document.kernel = Kernel{.source = "__global__ void __launch_bounds__(64) copy() {}"};
+      return must(make_plan(document, must(gpu_for({})))).built_in_reference;
+    };
+    QCOMPARE(built_in("fast", "copy"), "");
+    QCOMPARE(built_in("copy", "copy"), "copy");
+    QCOMPARE(built_in("copy", "row_sum_reference"), "row-sum");
+  }
+
   static void a_fix_leaves_an_own_kernel_its_grid_and_gives_it_no_mapping() {
     const Plan plan =
         must(plan_passing({"f32[4096]=zeros"}, {{"block", "64, 32"}, {"grid", "4096 / threads"}}));
