@@ -54,7 +54,7 @@ void add_compiler_options(CLI::App& command, Request& request) {
     const std::string name(option.name);
     const std::string help(option.help);
     const auto set = [&request, name](const std::string& value = {}) {
-      request.compiler_options.push_back(value.empty() ? name : name + "=" + value);
+      request.compiler_options.push_back(value.empty() ? name : fmt::format("{}={}", name, value));
     };
     if (option.values.empty()) {
       command.add_flag_callback(name, set, help)->group(group);
