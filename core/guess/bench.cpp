@@ -83,6 +83,10 @@ Outcome Bench::run(const Trial& trial, std::optional<Count> block, bool reaches)
   steps_ += std::min(traced->counters.warp_instructions, steps_of_a_grid);
   for (std::size_t i = 0; i < outcome.buffers.size(); ++i)
     outcome.buffers[i] = reach_in(traced->arrays[i]);
+  const bool has_input = std::ranges::any_of(trial.inputs, &Input::read_only);
+  outcome.idle = !outcome.buffers.empty() &&
+                 (std::ranges::none_of(outcome.buffers, &Reach::written) ||
+                  (has_input && std::ranges::none_of(outcome.buffers, &Reach::read)));
   outcome.complete = traced->complete();
   outcome.faults = static_cast<int>(std::ranges::count_if(
       traced->faults, [](const Fault& fault) { return fault.kind != Fault::Kind::Lockstep; }));

@@ -37,6 +37,7 @@ struct Outcome {
   int faults = 0;
   bool overruns = false;  ///< A shared or local array, or the start of a buffer.
   bool overruns_shared = false;
+  bool idle = false;  ///< It wrote nothing, or read none of the buffers that are there to be read.
   bool complete = false;
 };
 

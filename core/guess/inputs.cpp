@@ -25,9 +25,9 @@ struct NameRule {
 constexpr auto integer_rules = std::to_array<NameRule>({
     {"*seed*", Fixed, "1"},
     {"block*size blockdim* *threads* tile tile*size tile*width tile*dim", Threads, ""},
-    {"inc[xy] *dilation* *groups stride[hwxy] [sd][0-2] *factor* *repeat*", Fixed, "1"},
-    {"ld ld? ld*dim *pitch* *stride* *step[0-9] widthstep nb[0-9]* *padded*", Stride, ""},
-    {"*offset* *start* *begin* *first* *base* *pad* p[0-2] *shift* *mode* *flag* *low* lo *axis* "
+    {"inc[xy] *dilation* *groups stride[hwxy] [sd][0-2hw] *factor* *repeat*", Fixed, "1"},
+    {"ld ld? ld*dim *pitch* *stride* *step[0-9] widthstep nb[0-9]* *padded* n?*pad", Stride, ""},
+    {"*offset* *start* *begin* *first* *base* *pad* p[0-2hw] *shift* *mode* *flag* *low* lo *axis* "
      "*causal* *transpos* *accum* use* is[a-z][a-z][a-z]* has* *idx *index *id pos *past* rank",
      Fixed, "0"},
     {"*radius* *reach* *halo* r *level* *phase* *stage* *pass* step *depthlevel", Fixed, "2"},

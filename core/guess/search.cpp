@@ -9,6 +9,8 @@ namespace gridlens::guess {
 namespace {
 
 constexpr Count most_host_blocks = 4096;
+/// Takes the usual sizes to multiples of 256, the largest group of quantised weights.
+constexpr Count quantised_scale = 8;
 
 bool is_axis(const Trial& trial, const std::string& name) {
   return std::ranges::none_of(trial.inputs, [&](const Input& input) {
@@ -55,22 +57,17 @@ Names friendly_sizes(const Draft& draft, const Hints& hints) {
   return values;
 }
 
-bool is_idle(const Outcome& outcome) {
-  return !outcome.buffers.empty() && std::ranges::none_of(outcome.buffers, &Reach::written);
-}
-
 bool is_flawless(const Outcome& outcome) {
   const auto has_gaps = [&](const Reach& reach) {
     return outcome.complete && reach.written < reach.end_written - reach.first_written;
   };
-  return outcome.faults == 0 && !is_idle(outcome) &&
-         std::ranges::none_of(outcome.buffers, has_gaps);
+  return outcome.faults == 0 && !outcome.idle && std::ranges::none_of(outcome.buffers, has_gaps);
 }
 
 /// A launch that does less can lose a real race, so only an overrun is traded for other flaws.
 bool improves(const Outcome& outcome, const Outcome& before) {
-  if (is_idle(outcome) || outcome.overruns) return false;
-  return is_flawless(outcome) || before.overruns || (outcome.faults == 0 && is_idle(before));
+  if (outcome.idle || outcome.overruns) return false;
+  return is_flawless(outcome) || before.overruns || (outcome.faults == 0 && before.idle);
 }
 
 Draft draft_for(Bench& bench, Trial trial, const Hints& hints) {
@@ -99,7 +96,7 @@ std::vector<Trial> other_readings(const Trial& first, const Outcome& outcome) {
     }
     if (other.inputs != first.inputs) readings.push_back(other);
   }
-  if (!outcome.overruns && !is_idle(outcome)) return readings;
+  if (!outcome.overruns && !outcome.idle) return readings;
   // The last size may be that of a small window, or all may have to fit in an array or a warp.
   Trial window = first;
   const auto last = std::ranges::find(window.inputs.rbegin(), window.inputs.rend(),
@@ -108,6 +105,11 @@ std::vector<Trial> other_readings(const Trial& first, const Outcome& outcome) {
     window.values.erase(last->name);
     *last = {Input::Role::Fixed, last->name, last->type, "3", last->parameter, last->member};
     readings.insert(readings.begin(), window);
+  }
+  if (outcome.idle) {
+    Trial larger = first;
+    for (auto& entry : larger.values) entry.second *= quantised_scale;
+    readings.push_back(larger);
   }
   for (const Count most : {warp_size, Count{8}}) {
     Trial other = first;
@@ -161,7 +163,7 @@ Draft best_draft(Bench& bench, const Inputs& inputs, const Hints& hints, Count s
   bench.renew();
   try_blocks(bench, first, std::span(hints.blocks).subspan(1), hints, best);
   for (const Trial& other : other_readings(first, best.outcome)) {
-    if (best.outcome.faults > 0 || is_idle(best.outcome))
+    if (best.outcome.faults > 0 || best.outcome.idle)
       try_blocks(bench, other, hints.blocks, hints, best);
   }
   return best;

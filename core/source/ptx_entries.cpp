@@ -51,6 +51,7 @@ void follow_address(const ptx::Function& kernel, const std::string& name, Parame
   };
   bool written = false;
   for (const ptx::Instruction& step : kernel.body) {
+    if (step.operands.empty()) continue;
     const bool addresses = std::ranges::any_of(step.operands, [&](const ptx::Operand& operand) {
       return operand.kind == ptx::Operand::Kind::Address &&
              std::ranges::any_of(operand.items, carries);
@@ -149,8 +150,8 @@ Count static_shared_of(const ptx::Module& module, const ptx::Function& kernel) {
     for (const ptx::Variable& variable : variables) {
       if (variable.space == ptx::StateSpace::Shared && variable.bytes > 0 &&
           symbols.contains(variable.name))
-        bytes +=
-            variable.bytes + (variable.alignment - bytes % variable.alignment) % variable.alignment;
+        bytes =
+            (round_up(bytes, std::max<Count>(variable.alignment, 1)) + variable.bytes).saturated();
     }
   };
   add(module.variables);

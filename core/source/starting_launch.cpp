@@ -12,6 +12,8 @@
 namespace gridlens {
 namespace {
 
+constexpr Count most_parameter_bytes = 32'764;
+
 /// What to write for each name of a guess.
 using Renaming = std::map<std::string, std::string>;
 
@@ -115,8 +117,8 @@ void adopt(const guess::Guess& guess, const CompiledEntry& entry, const Plan& pl
   if (!given(launch.block))
     launch.block = joined(std::span(block).first(guess.block.rank()), " x ");
   // A grid that no size bounds should cover the user's buffers, which the plan sees to.
-  const bool bounded = renaming.empty() || !source::among(guess.grid[0], "blocks blocks_*") ||
-                       plan.inputs.arguments.empty();
+  const bool bounded =
+      !source::among(guess.grid[0], "blocks blocks_*") || plan.inputs.arguments.empty();
   if (!given(launch.grid) && bounded)
     launch.grid = renamed(fmt::format("{}", fmt::join(guess.grid, ", ")), renaming);
   if (!given(launch.shared) && given(guess.shared)) {
@@ -142,6 +144,12 @@ Result<Document> with_starting_launch(Document document, const Gpu& gpu, Compile
   ASSIGN_OR_RETURN(const Plan plan, draft_plan(document, gpu));
   ASSIGN_OR_RETURN(const CompileJob job, compile_job(kernel, plan));
   ASSIGN_OR_RETURN(const auto binary, compiler.compile(job, stop));
+  for (const Parameter& parameter : binary->entries.front().parameters) {
+    if (parameter.bytes > most_parameter_bytes)
+      return bad_input(fmt::format("The parameter {} has {}, and a kernel can take {}.",
+                                   parameter.name, counted(parameter.bytes, "byte"),
+                                   grouped(most_parameter_bytes)));
+  }
   const bool usable = has_block && plan.work.block.volume() > 0;
   const guess::Guess guess = guess::guess_launch(
       job, binary, gpu, usable ? std::optional(plan.work.block) : std::nullopt, stop);

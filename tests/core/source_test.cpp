@@ -49,44 +49,7 @@ class SourceTest : public QObject {
   static void initTestCase() { need_compiler(); }  // NOLINT(readability-identifier-naming): Qt's.
 
   void host_code_of_every_kind_is_left_out() {
-    QCOMPARE(result_of(R"cu(
-      #include <iostream>
-      #include <torch/extension.h>
-      #include "helper_cuda.h"
-      using namespace std;
-      using namespace cv;
-      static cublasHandle_t handle;
-      const string scale = R"x(} __global__ void fake() { ")x";
-      int count = 3;
-      REGISTER_THING(one)
-      template <class T> void launch(vector<T>& all) try { } catch (...) { }
-      #define BOTH __host__ __device__
-      struct Pair {
-        Pair(const string& text) : a{stoi(text)}, b(0) {}
-        BOTH Pair(int x, int y) : a{x}, b(y) {}
-        friend ostream& operator<<(ostream& out, const Pair& p) { return out << p.a; }
-        static int made;
-        int a, b;
-      } last("1");
-      BOTH Pair operator+(Pair p, Pair q) { return {p.a + q.a, p.b + q.b}; }
-      constexpr int square(int x) { return x * x; }
-      extern "C" {
-      #if __CUDA_ARCH__ >= 700 && defined(__NVCC__)
-      __global__ void k(int* out) {
-      #else
-      __global__ void k(long* out) {
-      #endif
-        int scale = 2, count = square(*out + 3);
-        *out = scale * (Pair(count, 1) + Pair(1, 1)).a;
-      }
-      }
-      int main() {
-        #pragma omp parallel for
-        for (int i = 0; i < 1'000; ++i) k<<<1, '}'>>>(nullptr);
-      }
-      PYBIND11_MODULE(NAME, m) { m.def("f", [] { return 1; }); }
-    )cu"),
-             20);
+    QCOMPARE(result_of(contents_of(TEST_DATA "/whole-program.txt").toStdString()), 20);
   }
 
   void one_macro_may_give_a_kernel_and_its_launcher() {
