@@ -40,10 +40,10 @@ void multiply_by_reciprocals(ptx::Function& function) {
     Operand divisor = instruction.operands.back();
     if (divisor.kind == Operand::Kind::Register && constants.contains(divisor.value))
       divisor = constants.at(divisor.value);
+    if (divisor.kind != Operand::Kind::Float32) continue;
     divisor.value = encode(quotient({.significand = 1}, decode(divisor.value, f32)), f32);
     const Word size = f32.magnitude(divisor.value);
-    if (divisor.kind != Operand::Kind::Float32 || size < f32.least_normal() || size > f32.largest())
-      continue;
+    if (size < f32.least_normal() || size > f32.largest()) continue;
     instruction.opcode = "mul";
     instruction.operands.back() = divisor;
     std::erase_if(instruction.modifiers, [](auto& word) { return is_among(word, "approx|full"); });

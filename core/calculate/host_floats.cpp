@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <bit>
 #include <cfenv>
 #include <cmath>
@@ -5,8 +6,8 @@
 #include "core/calculate/floats.h"
 #include "core/calculate/rule.h"
 
-// The commonest float instructions on the host's own floating-point unit. Each is one IEEE
-// operation, so the compiler has nothing to contract.
+// The commonest float instructions on the host's own floating-point unit. No product
+// goes straight into a sum, so the compiler has nothing to contract.
 
 namespace gridlens::calculate {
 namespace {
@@ -37,6 +38,62 @@ Word host_fma(Modifiers m, Word a, Word b, Word c) {
 
 Word host_from_s32(Modifiers /*m*/, Word a) {
   return gpu_bits(static_cast<float>(static_cast<std::int32_t>(a)));
+}
+
+Word flushed_by(Modifiers m, Word a) { return m.has(Flag::Ftz) ? f32.flushed(a) : a; }
+Word host_negate(Modifiers m, Word a) { return gpu_bits(-as_float(flushed_by(m, a))); }
+Word host_absolute(Modifiers m, Word a) { return gpu_bits(std::abs(as_float(flushed_by(m, a)))); }
+
+Word host_extreme(Modifiers m, Word a, Word b) {
+  const float x = as_float(flushed_by(m, a));
+  const float y = as_float(flushed_by(m, b));
+  // -0 ranks below +0.
+  const bool less = x < y || (x == y && std::signbit(x));
+  return gpu_bits(std::isnan(y) || (!std::isnan(x) && less != m.has(Flag::Max)) ? x : y);
+}
+
+Word host_saturate(Modifiers /*m*/, Word a) {
+  return as_float(a) > 0 ? gpu_bits(std::min(as_float(a), 1.0F)) : 0;
+}
+
+Word host_to_s32(Modifiers /*m*/, Word a) {
+  if (f32.is_nan(a)) return 0;
+  return static_cast<Signed>(std::clamp<double>(as_float(a), -0x1p31, 0x1p31 - 1));
+}
+
+/// Drops low bits, rounding to the nearest and a tie to even.
+Word rounded_off(Word bits, int dropped) {
+  return (bits + low_bits(dropped - 1) + (bits >> dropped & 1)) >> dropped;
+}
+
+Word host_to_bf16(Modifiers /*m*/, Word a) {
+  return f32.is_nan(a) ? bf16.nan() : rounded_off(as_u32(a), 16);
+}
+
+constexpr int f16_shift = f32.fraction_bits - f16.fraction_bits;
+constexpr Word f16_rebias = f32.one() - (f16.one() << f16_shift);
+
+Word host_from_f16(Modifiers /*m*/, Word a) {
+  const Word size = f16.magnitude(a);
+  const Word sign = (a & f16.sign()) << 16;
+  if (size >= f16.infinity()) return f16.is_nan(a) ? f32.nan() : sign | f32.infinity();
+  return sign | (size < f16.least_normal() ? gpu_bits(static_cast<float>(size) * 0x1p-24F)
+                                           : (size << f16_shift) + f16_rebias);
+}
+
+Word host_to_f16(Modifiers /*m*/, Word a) {
+  if (f32.is_nan(a)) return f16.nan();
+  const Word size = f32.magnitude(a);
+  const Word sign = a >> 16 & f16.sign();
+  // The last place of 0.5 as an f32 is the spacing of the subnormal f16 numbers.
+  if (as_float(size) < 0x1p-14F) return sign | (gpu_bits(as_float(size) + 0.5F) - gpu_bits(0.5F));
+  return sign | std::min(rounded_off(size - f16_rebias, f16_shift), f16.infinity());
+}
+
+/// An f32 has over twice the bits of an f16, so rounding a sum or a product twice does no harm.
+template <auto Host>
+Word host_half(Modifiers m, Word a, Word b) {
+  return host_to_f16(m, Host(m, host_from_f16(m, a), host_from_f16(m, b)));
 }
 
 /// `.ftz` needs the exact result only where the rounded one is the least normal number.
@@ -115,7 +172,17 @@ std::span<const Rule> host_float_rules() {
       {"fma|mad", "rn -ab? -c? f64", on_host<host_double<double_fma, float_fma, Word, Word, Word>>},
       {"div", "rn f32", on_host<host_divide>},
       {"sqrt", "rn f32", on_host<host_root>},
+      {"neg", "ftz? f32", on_host<host_negate>},
+      {"abs", "ftz? f32", on_host<host_absolute>},
+      {"min|max", "ftz? f32", on_host<host_extreme>},
+      {"add|sub", "rn? HALF", on_host<OverParts<host_half<host_add>>::run>},
+      {"mul", "rn? HALF", on_host<OverParts<host_half<host_multiply>>::run>},
       {"cvt", "rn f32 s32", on_host<host_from_s32>},
+      {"cvt", "rzi ftz? s32 f32", on_host<host_to_s32>},
+      {"cvt", "sat f32 f32", on_host<host_saturate>},
+      {"cvt", "f32 f16", on_host<host_from_f16>},
+      {"cvt", "rn f16 f32", on_host<host_to_f16>},
+      {"cvt", "rn bf16 f32", on_host<host_to_bf16>},
   });
   return rules;
 }

@@ -56,8 +56,8 @@ void visit_elements(const Fragment& fragment, Visit visit) {
   for (int element = 0; element < fragment.elements(); ++element) {
     const std::size_t corner = place_of(fragment, fragment.cell(0, element));
     for (int lane = 0; lane < warp_size; ++lane) {
-      visit(corner + lane / 4 * fragment.length + lane % 4 * fragment.run, lane, element / parts,
-            element % parts);
+      const int offset = lane / 4 * fragment.length + lane % 4 * fragment.run;
+      visit(corner + offset, lane, element / parts, element % parts);
     }
   }
 }

@@ -44,13 +44,18 @@ struct Rule {
 using Pair = std::array<Word, 2>;
 using Triple = std::array<Word, 3>;
 
+template <class Result>
+inline constexpr std::size_t words_in = std::tuple_size_v<Result>;
+template <>
+inline constexpr std::size_t words_in<Word> = 1;
+
 template <auto Operation>
 struct OverLanes;
 
 template <class Result, class... Sources, Result (*Operation)(Modifiers, Sources...)>
 struct OverLanes<Operation> {
   static constexpr std::size_t sources = sizeof...(Sources);
-  static constexpr std::size_t results = sizeof(Result) / sizeof(Word);
+  static constexpr std::size_t results = words_in<Result>;
 
   static void run(Mode mode, const Lanes* const* from, Lanes* const* to) {
     run_with(Modifiers{mode}, from, to, std::index_sequence_for<Sources...>{});

@@ -38,6 +38,7 @@ Segments segments_of(const std::string& function) {
 /// The square over 2^19. The unit leaves out every partial product below that weight.
 std::int64_t truncated_square(std::int64_t x) {
   std::int64_t square = 0;
+#pragma GCC unroll 7
   for (int bit = 10; bit < position_bits; ++bit) {
     const std::int64_t lower = x & ((1 << bit) - 1);
     square += (x >> bit & 1) * ((1 << (2 * bit - 19)) + (lower >> (18 - bit)));

@@ -87,7 +87,7 @@ inline constexpr std::array types{
          types.size();
 }
 
-/// Holds the product of two 64-bit integers, of which one at least is signed.
+/// Holds a value of any integer type, signed or not.
 __extension__ using Exact = __int128;
 
 [[nodiscard]] constexpr Exact exact(const Type& type, Word value) {
