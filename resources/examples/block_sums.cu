@@ -8,7 +8,9 @@ __global__ void scattered(const int* in, int* sums) {
   part[t] = in[blockIdx.x * blockDim.x + t];
   for (unsigned gap = 1; gap < blockDim.x; gap *= 2) {
     __syncthreads();
-    if (t % (2 * gap) == 0) part[t] += part[t + gap];
+    if (t % (2 * gap) == 0) {
+      part[t] += part[t + gap];
+    }
   }
   if (t == 0) sums[blockIdx.x] = part[0];
 }
@@ -20,7 +22,9 @@ __global__ void strided(const int* in, int* sums) {
   for (unsigned gap = 1; gap < blockDim.x; gap *= 2) {
     __syncthreads();
     unsigned at = 2 * gap * t;
-    if (at < blockDim.x) part[at] += part[at + gap];
+    if (at < blockDim.x) {
+      part[at] += part[at + gap];
+    }
   }
   if (t == 0) sums[blockIdx.x] = part[0];
 }
@@ -31,7 +35,9 @@ __global__ void halving(const int* in, int* sums) {
   part[t] = in[blockIdx.x * blockDim.x + t];
   for (unsigned gap = blockDim.x / 2; gap > 0; gap /= 2) {
     __syncthreads();
-    if (t < gap) part[t] += part[t + gap];
+    if (t < gap) {
+      part[t] += part[t + gap];
+    }
   }
   if (t == 0) sums[blockIdx.x] = part[0];
 }

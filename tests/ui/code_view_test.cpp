@@ -125,6 +125,12 @@ class CodeViewTest : public QObject {
     QCOMPARE(user.editor().line(), 3);
   }
 
+  static void a_long_file_opens_at_its_kernel() {
+    KernelDriver user;
+    user.open_source("long.cu", QByteArray(300, '\n') + strided_kernel + QByteArray(300, '\n'));
+    QCOMPARE(user.editor().cursorForPosition({1, 8}).blockNumber() + 1, 299);
+  }
+
   static void what_the_kernel_prints_is_shown() {
     KernelDriver user;
     user.open_launch(R"(__global__ void k() { printf("<b>%d\n", threadIdx.x * 7); })",
@@ -154,14 +160,14 @@ class CodeViewTest : public QObject {
     user.click("rail-code");
     user.go_to_line(1);
     QApplication::clipboard()->setText(
-        "__global__ void twice(float* x, int RANK) {\n"
+        "__global__ void twice(float* x, int n) {\n"
         "  int i = blockIdx.x * blockDim.x + threadIdx.x;\n"
-        "  if (i < RANK) x[i] *= 2;\n}\n");
+        "  if (const int RANK = 2; i < n) x[i] *= RANK;\n}\n");
     user.press("Ctrl+A");
     user.press("Ctrl+V");
     user.settle();
     QCOMPARE(user.find<QComboBox>("entry").currentText(), "twice");
-    QCOMPARE(cost_at(user, 3, 0), "4/4");
+    QVERIFY(!must(user.editor().note_at(3).costs.at(0)).poor);
     QVERIFY(!user.shows("banner"));
   }
 

@@ -58,7 +58,8 @@ class OwnKernelWindowTest : public QObject {
     QApplication::sendEvent(&user.window, &drop);
     user.settle();
     QCOMPARE(user.find("arg 0").accessibleName(), "in, const float*");
-    QCOMPARE(user.figure("sectors"), "Sectors: 4, per request, ideal 4");
+    VERIFY_CONTAINS(user.text("trace-status"), "Traced in full");
+    QVERIFY(!has_error(user.tracer().examination()->findings));
     QCOMPARE(user.text("verdict"), "Not checked");
     QVERIFY(!user.shows("mapping") && !user.shows("banner") && !user.window.isWindowModified());
     QCOMPARE(ui::DocumentFiles::recent().first(), user.path("scale.cu"));
@@ -162,7 +163,7 @@ class OwnKernelWindowTest : public QObject {
     user.settle();
     QCOMPARE(user.text("selected-writer"), "block (0, 1) thread (3, 2)");
     QVERIFY(user.text("selected-expected") != user.text("selected-value"));
-    VERIFY_CONTAINS(user.text("step-words"), "line 20: warp 1 writes C");
+    VERIFY_CONTAINS(user.text("step-words"), "line 19: warp 1 writes C");
   }
 
   static void another_function_of_the_file_keeps_the_typed_arguments() {
@@ -172,7 +173,7 @@ class OwnKernelWindowTest : public QObject {
     user.choose("entry", "strided");
     user.settle();
     QCOMPARE(user.find<QLineEdit>("arg 0").text(), "i32[N]=random(10)");
-    QVERIFY(must(user.editor().note_at(25).costs.at(1)).poor);
+    QVERIFY(must(user.editor().note_at(26).costs.at(1)).poor);
     QCOMPARE(user.text("verdict"), "✓  Verified");
   }
 

@@ -16,8 +16,7 @@ QPushButton* make_toggle(const QString& id, const QString& label, const QString&
                          const QString& keys) {
   QPushButton* button = named(make_button(label, {}), id, spoken);
   button->setCheckable(true);
-  button->setShortcut(keys);
-  button->setToolTip(spoken + " (" + keys + ")");
+  give_keys(*button, keys);
   return button;
 }
 
@@ -51,24 +50,21 @@ Page make_code_page(Session& session, const View& view) {
   listings->stack_below(width_for_two_listings);
 
   auto* controls = new QWidget;
-  QLabel* hint = named(make_label({}, "caption"), "code-hint", {});
-  hint->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
   QPushButton* show_output =
       make_toggle("show-output", "Output", "Show what the kernel prints", "F4");
   QPushButton* show_ptx = make_toggle("show-ptx", "PTX", "Show the PTX", "F3");
   QHBoxLayout* row = make_row(controls, {}, 6);
-  row->addWidget(source->file_picker(), 2);
-  row->addWidget(hint, 3);
+  row->addWidget(make_step_bar(session), 3);
+  row->addWidget(source->file_picker(), 1);
   row->addWidget(show_output);
   row->addWidget(show_ptx);
   QObject::connect(show_ptx, &QPushButton::clicked, show_ptx, [&session](bool on) {
     session.look([on](ViewState& state) { state.show_ptx = on; });
   });
-  on_look(session, controls, [&session, hint, show_ptx, ptx] {
+  on_look(session, controls, [&session, show_ptx, ptx] {
     const auto& kernel = session.document().kernel;
     const bool compiled = kernel && !is_ptx(*kernel);
-    hint->setText(kernel && !has_own_kernel(session.document()) ? "Edit it to make it your own."
-                                                                : "");
+
     show_ptx->setEnabled(compiled);
     show_ptx->setChecked(compiled && session.view().show_ptx);
     ptx->setVisible(show_ptx->isChecked());
@@ -78,7 +74,7 @@ Page make_code_page(Session& session, const View& view) {
   QVBoxLayout* column = make_column(body, {}, 0);
   column->addWidget(listings, 1);
   column->addWidget(make_output(session, show_output));
-  column->addWidget(make_step_bar(session));
+  column->addWidget(make_step_details(session, body));
   return {.picture = new SceneView(session, view), .controls = controls, .body = body};
 }
 

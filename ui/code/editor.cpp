@@ -1,6 +1,7 @@
 #include "ui/code/editor.h"
 
 #include <QMimeData>
+#include <QScrollBar>
 #include <QToolTip>
 
 #include "ui/code/indentation.h"
@@ -92,6 +93,8 @@ void Editor::go_to(int wanted) {
   setTextCursor(QTextCursor(block));
   if (!in_sight) centerCursor();
 }
+
+void Editor::scroll_to(int wanted) { verticalScrollBar()->setValue(wanted > 6 ? wanted - 3 : 0); }
 
 void Editor::mark(std::vector<int> lines) {
   marked_ = std::move(lines);
@@ -243,7 +246,11 @@ void Editor::paintEvent(QPaintEvent* event) {
 }
 
 void Editor::resizeEvent(QResizeEvent* event) {
+  // What opens below the code must not cover the line that it is about.
+  const int y = cursorRect().top();
+  const bool was_in_sight = y >= 0 && y < event->oldSize().height();
   QPlainTextEdit::resizeEvent(event);
+  if (was_in_sight && cursorRect().bottom() > viewport()->height()) centerCursor();
   lay_out();
 }
 

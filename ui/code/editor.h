@@ -30,6 +30,8 @@ class Editor : public QPlainTextEdit {
   /// The cursor's, from 1.
   [[nodiscard]] int line() const { return textCursor().blockNumber() + 1; }
   void go_to(int wanted);
+  /// Brings a line near the top, and leaves the cursor alone.
+  void scroll_to(int wanted);
   /// Lines to light up besides the cursor's.
   void mark(std::vector<int> lines);
 

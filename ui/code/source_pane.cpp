@@ -2,8 +2,6 @@
 
 #include <QScopedValueRollback>
 
-#include <fmt/format.h>
-
 #include "ui/session/messages.h"
 #include "ui/session/own_kernel.h"
 #include "ui/session/stepping.h"
@@ -24,15 +22,20 @@ int file_number(const TraceJob& job, const std::string& header) {
   return static_cast<int>(std::ranges::find_if(job.files, is_it) - job.files.begin());
 }
 
-QString gutter_caption(const Session& session) {
+QString gutter_caption(const Session& session, const QString& file) {
   const Tracer& tracer = session.tracer();
   const Trace* trace = tracer.trace();
-  if (tracer.work() == Tracer::Work::Quick) return "Tracing…";
-  if (trace == nullptr) return {};
-  if (tracer.stale()) return "The costs are out of date";
-  return qs(trace->estimated ? fmt::format("Each beside its ideal, estimated from {}",
-                                           counted(trace->blocks_traced, "block"))
-                             : "Each beside its ideal");
+  QStringList parts{file};
+  if (tracer.work() == Tracer::Work::Quick) {
+    parts << "tracing…";
+  } else if (tracer.stale()) {
+    parts << "the costs are out of date";
+  } else if (trace != nullptr) {
+    parts << (trace->estimated ? "estimate/ideal" : "cost/ideal");
+  }
+  if (session.document().kernel && !has_own_kernel(session.document()))
+    parts << "edit it to make it yours";
+  return parts.join("  ·  ");
 }
 
 }  // namespace
@@ -48,6 +51,7 @@ SourcePane::SourcePane(Session& session)
   message_->setContentsMargins(12, 5, 12, 5);
   editor_->setPlaceholderText("Paste CUDA C++ or PTX here.");
   editor_->setAccessibleDescription("Tab indents, and Escape leaves the editor.");
+  files_->setParent(this);
   files_->setMaximumWidth(220);
 
   connect(editor_, &QPlainTextEdit::textChanged, this, &SourcePane::send_edit);
@@ -88,7 +92,7 @@ void SourcePane::list_files() {
     for (const QString& header : headers) files_->addItem(header, header);
   }
   files_->setCurrentIndex(files_->findData(qs(header_)));
-  files_->setEnabled(!headers.empty());
+  files_->setVisible(!headers.empty());
 }
 
 void SourcePane::show_file(const std::string& header) {
@@ -115,7 +119,21 @@ void SourcePane::refresh() {
   editor_->set_style(document.kernel && is_ptx(*document.kernel) ? Syntax::Ptx : Syntax::Cuda,
                      session_.theme(), session_.text_scale());
   annotate();
+  follow_entry();
   follow_line();
+}
+
+/// A kernel may stand far down a long program, or in a header.
+void SourcePane::follow_entry() {
+  const std::string& entry = session_.plan().inputs.entry;
+  const std::vector<DeclaredKernel>& kernels = session_.tracer().kernels();
+  if (kernels.empty()) entry_.clear();
+  const auto found = std::ranges::find(kernels, entry, &DeclaredKernel::name);
+  if (found == kernels.end() || std::exchange(entry_, entry) == entry) return;
+  if (editor_->hasFocus() || session_.view().event) return;
+  const DeclaredKernel kernel = *found;
+  show_file(kernel.file);
+  editor_->scroll_to(kernel.line);
 }
 
 /// Notes are placed only while their line numbers are true of the text. Then they move with it.
@@ -136,7 +154,7 @@ void SourcePane::annotate() {
     });
     editor_->set_findings(findings);
   }
-  editor_->set_caption(gutter_caption(session_), tracer.stale());
+  editor_->set_caption(gutter_caption(session_, files_->currentText()), tracer.stale());
 }
 
 void SourcePane::follow_line() {

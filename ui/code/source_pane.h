@@ -20,6 +20,7 @@ class SourcePane : public QWidget {
 
  private:
   void refresh();
+  void follow_entry();
   void follow_line();
   void show_file(const std::string& header);
   void list_files();
@@ -36,6 +37,7 @@ class SourcePane : public QWidget {
   std::string header_;  ///< Empty for the kernel's own file.
   std::string source_;  ///< As the document last had it.
   QString text_;        ///< The same, as the editor holds it.
+  std::string entry_;   ///< The last that was scrolled to.
   bool following_ = false;
   std::shared_ptr<const Examination> costed_;
   std::optional<Count> event_;

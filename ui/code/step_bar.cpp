@@ -42,18 +42,14 @@ std::string step_words(const Session& session) {
                      : access_words(*event, tracer.trace()->arrays.at(event->array)));
 }
 
-class StepBar : public QFrame {
+class StepBar : public QWidget {
  public:
   explicit StepBar(Session& session) : session_(session) {
-    setProperty("role", "footer");
-    QVBoxLayout* column = make_column(this, {10, 6, 12, 6}, 4);
-    QHBoxLayout* row = make_row(nullptr, {}, 4);
-    column->addLayout(row);
+    QHBoxLayout* row = make_row(this, {}, 3);
     const auto add = [&](const QString& id, const QString& spoken, const QString& keys,
                          const std::function<void()>& act) {
-      QPushButton* button = named(make_button({}, act), id, spoken);
-      button->setShortcut(keys);
-      button->setToolTip(spoken + " (" + keys + ")");
+      QPushButton* button = named(make_button({}, act, "icon"), id, spoken);
+      give_keys(*button, keys);
       row->addWidget(button);
       buttons_.push_back(button);
       return button;
@@ -67,11 +63,9 @@ class StepBar : public QFrame {
     row->addWidget(slider_, 1);
     row->addSpacing(4);
     row->addWidget(one_warp_);
-    column->addWidget(words_);
-    column->addWidget(make_lane_table(session, this));
 
     one_warp_->setToolTip("Skip the accesses of the block's other warps");
-    words_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    slider_->setMinimumWidth(40);
     clock_.setInterval(play_interval_ms);
     connect(&clock_, &QTimer::timeout, this, [this] { play(move(1, false)); });
     connect(slider_, &QSlider::valueChanged, this, &StepBar::go_to);
@@ -131,13 +125,10 @@ class StepBar : public QFrame {
 
   void refresh() {
     const Tracer& tracer = session_.tracer();
-    if (parentWidget() != nullptr || tracer.trace() == nullptr)
-      setVisible(tracer.trace() != nullptr);
-    if (tracer.trace() == nullptr) return;
-    words_->setText(qs(step_words(session_)));
     const Replay* replay = tracer.replay();
+    // It stays enabled while a replay is made, or it would lose the focus.
+    setEnabled(tracer.trace() != nullptr && (replay == nullptr || !replay->events.empty()));
     if (replay == nullptr) return;
-    for (QPushButton* button : buttons_) button->setEnabled(!replay->events.empty());
     const QSignalBlocker quiet(slider_);
     slider_->setRange(-1, static_cast<int>(replay->events.size()) - 1);
     slider_->setValue(static_cast<int>(session_.view().event.value_or(-1)));
@@ -148,12 +139,26 @@ class StepBar : public QFrame {
   QPushButton* play_ = nullptr;
   QSlider* slider_ = named(new QSlider(Qt::Horizontal), "step-slider", "Step");
   QCheckBox* one_warp_ = named(new QCheckBox("One warp"), "one-warp", "Follow one warp");
-  QLabel* words_ = named(make_label({}, "caption"), "step-words", {});
   QTimer clock_;
 };
 
 }  // namespace
 
 QWidget* make_step_bar(Session& session) { return new StepBar(session); }
+
+QWidget* make_step_details(Session& session, QWidget* parent) {
+  QFrame* details = make_frame("footer");
+  details->setParent(parent);
+  QLabel* words = named(make_label({}, "caption"), "step-words", {});
+  words->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+  QVBoxLayout* column = make_column(details, {10, 4, 12, 3}, 2);
+  column->addWidget(words);
+  column->addWidget(make_lane_table(session, details));
+  on_look(session, details, [&session, details, words] {
+    details->setVisible(session.tracer().trace() != nullptr);
+    if (session.tracer().trace() != nullptr) words->setText(qs(step_words(session)));
+  });
+  return details;
+}
 
 }  // namespace gridlens::ui

@@ -94,8 +94,10 @@ QWidget* make_findings_panel(Session& session) {
               const Findings findings = shown_findings(session);
               none->setVisible(findings.empty() && (!has_own_kernel(session.document()) ||
                                                     session.tracer().trace() != nullptr));
-              while (cards.size() < findings.size())
+              while (cards.size() < findings.size()) {
                 column->addWidget(cards.emplace_back(new FindingCard(session)));
+                if (QWidget* outer = column->parentWidget()->parentWidget()) order_tabs(*outer);
+              }
               for (std::size_t i = 0; i < cards.size(); ++i) {
                 if (i < findings.size()) cards[i]->show_finding(findings[i]);
                 cards[i]->setVisible(i < findings.size());

@@ -17,7 +17,7 @@ struct CostWords {
 
 constexpr std::array<CostWords, cost_names.size()> cost_words{{
     {"Sectors", "per request", "no global accesses"},
-    {"Conflicts", "way", "no shared accesses"},
+    {"Conflicts", "in banks", "no shared accesses"},
     {"Lanes", "active", "nothing ran"},
 }};
 
@@ -139,7 +139,7 @@ std::vector<Figure> traced_figures(const Tracer& tracer) {
     if (!cost || trace == nullptr) continue;
     figure.value = (trace->estimated ? "≈ " : "") + cost->value;
     figure.detail =
-        tracer.stale() ? "out of date" : fmt::format("{}, ideal {}", words.unit, cost->ideal);
+        tracer.stale() ? "out of date" : fmt::format("{}, ideal\u00a0{}", words.unit, cost->ideal);
     figure.working = cost->working;
     if (trace->estimated)
       figure.working.push_back(fmt::format("Estimated from {} of {}.",

@@ -2,6 +2,7 @@
 
 #include <QKeyEvent>
 #include <QResizeEvent>
+#include <QShortcut>
 #include <QStyle>
 
 namespace gridlens::ui {
@@ -106,6 +107,12 @@ void show_text(QLabel& label, const QString& text) {
 }
 
 QString literal(QString text) { return text.replace("&", "&&"); }
+
+void give_keys(QAbstractButton& button, const QString& keys) {
+  button.setToolTip(button.accessibleName() + " (" + keys + ")");
+  QObject::connect(new QShortcut(QKeySequence(keys), &button), &QShortcut::activated, &button,
+                   &QAbstractButton::click);
+}
 
 QString severity_mark(Severity severity) {
   return QStringList{"✕", "▲", "●"}.at(static_cast<int>(severity));

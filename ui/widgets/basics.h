@@ -37,6 +37,9 @@ void show_text(QLabel& label, const QString& text);
 /// For a button or a menu, where `&` would mark a shortcut.
 [[nodiscard]] QString literal(QString text);
 
+/// Unlike a button's own shortcut it clicks at once, so quick and held presses all count.
+void give_keys(QAbstractButton& button, const QString& keys);
+
 /// So that colour is not the only cue.
 [[nodiscard]] QString severity_mark(Severity severity);
 

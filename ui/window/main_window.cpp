@@ -8,6 +8,7 @@
 #include <QScreen>
 #include <QScrollArea>
 #include <QSettings>
+#include <QTimer>
 
 #include "core/document/built_in.h"
 #include "ui/panels/panels.h"
@@ -24,6 +25,7 @@ namespace {
 constexpr int inputs_width = 256;
 constexpr int results_width = 292;
 constexpr int width_beside_code = 1100;
+constexpr int layout_delay_ms = 30;
 
 QScrollArea* scrolling(QWidget* content) {
   auto* area = new QScrollArea;
@@ -154,12 +156,33 @@ QWidget* MainWindow::make_results() {
   auto* details = new QWidget;
   QVBoxLayout* list = make_column(details, {14, 12, 14, 8}, 14);
   list->addWidget(make_trace_panel(session_));
-  list->addWidget(make_inspector(session_));
-  list->addWidget(make_findings_panel(session_));
+  QWidget* inspector = make_inspector(session_);
+  QWidget* findings = make_findings_panel(session_);
+  list->addWidget(inspector);
+  list->addWidget(findings);
   list->addStretch();
+  // A click on an own kernel's finding fills the inspector, which must not push the finding away.
+  on_change(session_, details, [this, list, inspector, findings] {
+    QWidget* upper = has_own_kernel(session_.document()) ? findings : inspector;
+    if (list->indexOf(upper) == 1) return;
+    list->insertItem(1, list->takeAt(2));
+  });
   auto* results = new QWidget;
   QVBoxLayout* column = make_column(results, {}, 0);
-  column->addWidget(scrolling(details), 1);
+  QScrollArea* area = scrolling(details);
+  column->addWidget(area, 1);
+  // Below many findings, what is said of an element that was picked elsewhere would be missed.
+  connect(&session_, &Session::view_changed, area,
+          [this, area, inspector, shown = session_.view().element]() mutable {
+            const auto& element = session_.view().element;
+            if (std::exchange(shown, element) == element || !element || area->underMouse() ||
+                area->isAncestorOf(focusWidget()))
+              return;
+            QTimer::singleShot(layout_delay_ms, area, [area, inspector] {
+              area->ensureVisible(
+                  0, inspector->y() + std::min(inspector->height(), area->height() / 2), 0, 0);
+            });
+          });
   column->addWidget(make_run_panel(session_));
   return results;
 }
