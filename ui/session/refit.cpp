@@ -75,18 +75,17 @@ Document merged(Document document, const Fitting& before, const Fitting& fresh) 
   Launch& launch = document.launches.front();
   const Launch& offered = before.offered.launches.front();
   const Launch& starting = fresh.document.launches.front();
-  const bool same_parameters = std::ranges::equal(before.parameters(), fresh.parameters());
-  // A block and a grid belong to one kernel, which may have been renamed but not exchanged.
-  const bool same_kernel = without_template(starting.entry) ==
-                               without_template(before.document.launches.front().entry) ||
-                           (same_parameters && starting.entry != launch.entry);
+  // Kernels with the same parameters are variants of one, and take the same launch.
+  const bool same_kernel =
+      std::ranges::equal(before.parameters(), fresh.parameters()) ||
+      without_template(starting.entry) == without_template(before.document.launches.front().entry);
   for (const auto member : {&Launch::block, &Launch::grid, &Launch::shared}) {
     if (!same_kernel || launch.*member == offered.*member) launch.*member = starting.*member;
   }
   if (launch.reference == starting.entry) launch.reference.clear();
   launch.entry = starting.entry;
   launch.arguments = merged_arguments(launch, before, fresh);
-  if (!same_kernel && !same_parameters) {
+  if (!same_kernel) {
     launch = {.entry = launch.entry,
               .arguments = launch.arguments,
               .constants = starting.constants,
