@@ -59,7 +59,7 @@ Result<ExitStatus> export_command(const Request& request) {
 
   const QSizeF size(real(sides[0]), real(sides[1]));
   const std::string& title = file.document.title;
-  const double scale = ui::fitting_scale(*view, ui::figure_frame(size, title).size());
+  const double scale = ui::fitting_scale(*view, plan, ui::figure_frame(size, title).size());
   const QRectF frame = ui::figure_frame(size / scale, title);
   file.view.view = view->name;
   ui::SceneInput input{file.document, plan, file.view,

@@ -1,6 +1,7 @@
 #include <QXmlStreamReader>
 
 #include "tests/support/kernel_driver.h"
+#include "tests/support/program.h"
 #include "ui/map/map_view.h"
 #include "ui/trace/timeline.h"
 
@@ -203,7 +204,7 @@ class TraceViewsTest : public QObject {
     VERIFY_CONTAINS(words_in(user, "memory"), "Line 9 reads in: 5 sectors, ideally 4");
     VERIFY_CONTAINS(words_in(user, "memory"), "\n81\n[1, 31]\n");
     user.click("rail-map");
-    VERIFY_CONTAINS(words_in(user, "map"), "Warp 1 of block (0, 0) reads in on line 9");
+    VERIFY_CONTAINS(words_in(user, "map"), "Warp 1 of block (0, 0) reads in, on line 9");
     QCOMPARE(boxes_over(user, "current-access", 1, 31), 1);
     QCOMPARE(boxes_over(user, "current-access", 1, 32), 0);
     user.click("rail-memory");
@@ -279,6 +280,43 @@ class TraceViewsTest : public QObject {
     VERIFY_CONTAINS(words_in(user, "map"), "oops");
     user.click_hotspot("map", "Show the code");
     QVERIFY(state_of(user).view == "code");
+  }
+
+  static void the_views_keep_their_size_under_the_code_and_follow_its_steps() {
+    KernelDriver user;
+    open_transpose(user, "code", "transpose_tiled", "2, 3");
+    user.click("rail-split");
+    user.choose("second-view", "Addresses");
+    QVERIFY(user.view("memory").scale() > 0.9);
+    user.click_hotspot("memory", "line 21");
+    VERIFY_CONTAINS(words_in(user, "memory"), "Line 21 writes out");
+    user.window.session().step(1, 0);
+    VERIFY_CONTAINS(words_in(user, "memory"), "Line 17 writes tile: 1 wavefront");
+    user.choose("second-view", "Lanes");
+    QVERIFY(user.view("lanes").scale() > 0.9);
+    VERIFY_CONTAINS(words_in(user, "lanes"), "this step");
+  }
+
+  static void export_aims_at_an_array_a_region_and_a_step() {
+    const QTemporaryDir folder;
+    const auto run = [&](const QString& options) {
+      return shell(
+          "gridlens export " TEST_DATA
+          "/kernels/truth/transpose.cu --kernel transpose_tiled "
+          "--grid 2,3 --block 32,8 --arg 'in:f32[70,50]=iota' --arg 'out:f32[50,70]=zeros' "
+          "--arg i32=70 --arg i32=50 -o out.svg " +
+              options + " && cat out.svg",
+          folder.path());
+    };
+    const QString map = run("--array in --region 60:66,40:48 --colour reads").output;
+    VERIFY_CONTAINS(map, ">3142<");  // in[62, 42]
+    VERIFY_CONTAINS(map, "read once");
+    VERIFY_CONTAINS(run("--view banks --line 17 --select 'block 1,0'").output,
+                    "Warp of block (1, 0)");
+    VERIFY_CONTAINS(run("--view lanes --event 3").output, "this step");
+    const Finished mistyped = run("--array tiles");
+    QCOMPARE(mistyped.status, 2);
+    VERIFY_CONTAINS(mistyped.errors, "in, out and tile");
   }
 
   static void every_view_draws_any_state_even_with_another_kernel_s_replay() {

@@ -11,6 +11,8 @@ namespace {
 constexpr double row_height = 18;
 constexpr double line_gap = 5;
 constexpr double widest_sector = 130;
+constexpr double sector_cost_width = 122;
+constexpr double narrowest_with_cost = 500;
 
 /// The lanes of a warp in a row.
 struct Lanes {
@@ -112,7 +114,8 @@ std::vector<std::string> add_access(Scene& scene, const SceneInput& input, const
   }
   scene.add(std::move(links));
   scene.add(std::move(marked));
-  add_cost(scene, theme, cost, {row.right() + 12, row.center().y()}, colour);
+  if (row.right() + sector_cost_width <= input.frame.right())
+    add_cost(scene, theme, cost, {row.right() + 12, row.center().y()}, colour);
   return tip;
 }
 
@@ -129,7 +132,8 @@ void add_lanes(Scene& scene, const SceneInput& input, const Lanes& lanes, const 
       scene.add(Label{rect.center(), QString::number(lane), {theme.canvas, size}, Anchor::Middle});
     } else if (access.active[lane]) {
       scene.add(Box{rect, theme.wash(theme.accent, 0.2), {}, 2});
-      numbers.items.emplace_back(rect.center(), QString::number(lane));
+      if (rect.width() >= 10 || lane % 2 == 0)
+        numbers.items.emplace_back(rect.center(), QString::number(lane));
     } else {
       add_hatched(scene, theme, rect, theme.hatch);
     }
@@ -164,7 +168,9 @@ std::vector<std::string> add_warp(Scene& scene, const SceneInput& input, const Q
                    {{}, 11}, area.right() - detail_left),
             {theme.dim, 11}});
 
-  const QRectF row(area.left() + 46, area.top() + 40, area.width() - 46 - 122, row_height);
+  const QRectF row(area.left() + 46, area.top() + 40,
+                   area.width() - 46 - (area.width() < narrowest_with_cost ? 0 : sector_cost_width),
+                   row_height);
   const double pitch = (area.bottom() - 16 - row.bottom()) / real(std::ssize(accesses));
   Lanes lanes{row.translated(0, pitch), slot.lane()};
   std::vector<std::string> tip;

@@ -11,7 +11,7 @@ constexpr double more_tabs_width = 14;
 
 double tab_width(const Tab& tab, const QRectF& area) {
   return std::min(text_width(tab.label, {{}, 12, true}) + 2 * tab_padding,
-                  std::max(area.width() / 2, 140.0));
+                  std::max(area.width() / 2, 180.0));
 }
 
 void add_tab(Scene& scene, const SceneInput& input, const Tab& tab, const QRectF& rect,

@@ -15,6 +15,10 @@ namespace gridlens::ui {
 double add_line_list(Scene& scene, const Traced& traced, const AccessChoice& choice,
                      const QRectF& area);
 
+/// The same lines as one row of tabs.
+void add_line_tabs(Scene& scene, const Traced& traced, const AccessChoice& choice,
+                   const QRectF& area);
+
 /// Each lane's element and value, if there is room. Gives the lines of a tip.
 [[nodiscard]] std::vector<std::string> add_lane_values(Scene& scene, const Traced& traced,
                                                        const Event& event, const QRectF& area);

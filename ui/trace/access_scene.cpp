@@ -107,7 +107,8 @@ void add_access_tabs(Scene& scene, const Traced& traced, const AccessChoice& cho
 std::vector<std::string> add_sectors(Scene& scene, const Traced& traced, const Event& event,
                                      const QRectF& area) {
   QRectF picture = area;
-  picture.setHeight(std::clamp(area.height() - 160, sectors_height, 200.0));
+  picture.setHeight(
+      std::clamp(area.height() - (traced.narrow() ? 300 : 160), sectors_height, 180.0));
   std::vector<std::string> tip = add_warp(
       scene, traced.input, picture,
       {{traced.trace.arrays[event.array].name, verb_of(event), event.access, event.origin}},
@@ -123,8 +124,15 @@ std::vector<std::string> add_banks(Scene& scene, const Traced& traced, const Eve
   QRectF stacks = area.adjusted(0, 4, 0, -legend_line_height - 2);
   stacks.setHeight(std::min(stacks.height(), 320.0));
   QRectF values = stacks;
-  stacks.setWidth(std::min(area.width() * 0.56, area.width() - 280));
-  values.setLeft(stacks.right() + 16);
+  if (traced.narrow()) {
+    stacks.setHeight(std::min(stacks.height(), 220.0));
+    values = area.adjusted(0, stacks.height() + legend_line_height + 12, 0, 0);
+  } else if (!traced.low()) {
+    stacks.setWidth(std::min(area.width() * 0.56, area.width() - 280));
+    values.setLeft(stacks.right() + 16);
+  } else {
+    values = {};
+  }
   std::vector<std::string> tip = add_stacks(scene, traced.input, stacks, event.access);
   std::ranges::copy(add_lane_values(scene, traced, event, values), std::back_inserter(tip));
   add_legend(scene, theme,
@@ -148,10 +156,15 @@ void draw_access(Scene& scene, const SceneInput& given_input, Space space) {
     return;
   }
   QRectF area = input.frame.adjusted(16, 2, -16, -6);
-  area.setTop(add_line_list(scene, *traced, choice, area.adjusted(0, 0, 0, -access_height)) + 14);
+  if (traced->low()) {
+    add_line_tabs(scene, *traced, choice, area);
+    area.setTop(area.top() + tab_height + 4);
+  } else {
+    area.setTop(add_line_list(scene, *traced, choice, area.adjusted(0, 0, 0, -access_height)) + 14);
+    scene.add(Lines{{{input.frame.left(), area.top() - 7, input.frame.right(), area.top() - 7}},
+                    input.theme.line});
+  }
   scene.begin("verdict");
-  scene.add(Lines{{{input.frame.left(), area.top() - 7, input.frame.right(), area.top() - 7}},
-                  input.theme.line});
   const std::string line = choice.source.file == 0 && choice.source.line != 0
                                ? fmt::format("Line {}", choice.source.line)
                                : traced->line_name(choice.source);
@@ -172,12 +185,14 @@ void draw_access(Scene& scene, const SceneInput& given_input, Space space) {
           "{} {} {}: {}, {}", line, verb_of(event), traced->trace.arrays[event.array].name,
           counted(traffic.cost, cost_unit(choice.space)),
           traffic.cost == traffic.ideal ? "the ideal" : fmt::format("ideally {}", traffic.ideal)),
-      access_note(*traced, choice, event));
-  QRectF row(area.left(), below + 6, area.width(), tab_height);
-  add_warp_tabs(scene, *traced, choice, row);
-  row.translate(0, tab_height + 4);
+      traced->low() ? "" : access_note(*traced, choice, event));
+  QRectF row(area.left(), below + 4, area.width(), tab_height);
+  if (!traced->low()) {
+    add_warp_tabs(scene, *traced, choice, row);
+    row.translate(0, tab_height + 4);
+  }
   add_access_tabs(scene, *traced, choice, row);
-  area.setTop(row.bottom() + 8);
+  area.setTop(row.bottom() + (traced->low() ? 3 : 8));
   const std::vector<std::string> tip =
       (choice.space == Space::Shared ? add_banks : add_sectors)(scene, *traced, event, area);
   if (!tip.empty()) add_tip(scene, input, tip);

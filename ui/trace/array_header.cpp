@@ -112,7 +112,7 @@ std::string header_line(const ArrayRecord& record, Side side, std::optional<Coun
                          value_text(array.type, value), value_text(array.type, expected));
   }
   if (const Event* event = record.current_access()) {
-    return fmt::format("{} {} of {} {} {} on {}", in_view_words(traced.input, "Warp"), event->warp,
+    return fmt::format("{} {} of {} {} {}, on {}", in_view_words(traced.input, "Warp"), event->warp,
                        traced.block_name(traced.replay->block), verb_of(*event), array.name,
                        traced.line_name(event->source));
   }
@@ -125,14 +125,23 @@ std::string header_line(const ArrayRecord& record, Side side, std::optional<Coun
 
 }  // namespace
 
+double array_header_height(const Traced& traced) {
+  return traced.low() && !traced.narrow() ? tab_height + 4 : 2 * tab_height + 10;
+}
+
 void add_array_header(Scene& scene, const ArrayRecord& record, Side side,
                       std::optional<Count> selected) {
   const SceneInput& input = record.traced().input;
   QRectF row(input.frame.left() + 16, input.frame.top() + 2, input.frame.width() - 28, tab_height);
   scene.begin("arrays");
   const auto [tabs, chosen] = array_tabs(record);
-  add_tabs(scene, input, row, tabs, chosen);
-  row.translate(0, tab_height + 3);
+  if (array_header_height(record.traced()) < 2 * tab_height) {
+    row.setLeft(add_tabs(scene, input, row.adjusted(0, 0, -0.6 * row.width(), 0), tabs, chosen) +
+                8);
+  } else {
+    add_tabs(scene, input, row, tabs, chosen);
+    row.translate(0, tab_height + 3);
+  }
   for (const auto& tab : {wrong_tab(record, selected), overrun_tab(record, selected)}) {
     if (tab) row.setLeft(add_tabs(scene, input, row, {*tab}, 0) + 4);
   }

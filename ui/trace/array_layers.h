@@ -42,7 +42,7 @@ void add_cell_texts(Scene& scene, ArrayContext& map);
 /// Names blocks. A sampled one that is too small to see gets a ring that zooms to it.
 void add_block_names(Scene& scene, ArrayContext& map);
 
-inline constexpr double array_header_height = 54;
+[[nodiscard]] double array_header_height(const Traced& traced);
 
 /// A tab for each array, what is wrong with this one, and a line about it.
 void add_array_header(Scene& scene, const ArrayRecord& record, Side side,

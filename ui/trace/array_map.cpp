@@ -72,7 +72,9 @@ class ArrayMap final : public MapSubject {
   [[nodiscard]] const Stack& stack() const override { return record_.stack(); }
   [[nodiscard]] Count sheets() const override { return stack().planes; }
   [[nodiscard]] Region bounds(Count plane) const override { return record_.bounds(plane); }
-  [[nodiscard]] double header_height() const override { return array_header_height; }
+  [[nodiscard]] double header_height() const override {
+    return array_header_height(record_.traced());
+  }
 
   [[nodiscard]] std::vector<ColourChoice> colourings() const override {
     std::vector<ColourChoice> choices;

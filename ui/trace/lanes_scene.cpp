@@ -76,23 +76,23 @@ class LanesPicture {
       return;
     }
     scene_.begin("verdict");
-    area.setTop(add_verdict(area) + 8);
+    area.setTop(add_verdict(area) + (traced_.low() ? 2 : 8));
     const double warps = real(std::ssize(timeline_.warps));
-    const double room = area.height() - 2 * legend_line_height - 96;
-    const double strips = std::min(warps * tallest_strip, room * 0.45);
+    const double room = area.height() - (traced_.low() ? 76 : 96 + 2 * legend_line_height);
+    const double strips = traced_.low() ? 0 : std::min(warps * tallest_strip, room * 0.45);
     const double lane = std::clamp(std::floor((room - strips) / warp_size), 2.0, tallest_lane);
 
     const TimeAxis chart =
         window(QRectF(area.left() + lanes_left, area.top() + 34,
                       area.width() - lanes_left - lanes_right, lane * warp_size));
     add_chart(chart);
-    const TimeAxis all{
-        QRectF(chart.rect.left(), chart.rect.bottom() + 46, chart.rect.width(), strips), 0,
-        timeline_.length};
-    add_strips(all, chart);
-    add_legend(scene_, theme_,
-               QRectF(area.left(), all.rect.bottom() + 20, area.width(), 2 * legend_line_height),
-               legend());
+    QRectF last = chart.rect;
+    if (strips > 0) {
+      last = {last.left(), last.bottom() + 46, last.width(), strips};
+      add_strips({last, 0, timeline_.length}, chart);
+    }
+    area.setTop(last.bottom() + 20);
+    add_legend(scene_, theme_, area, legend());
     if (!tip_.empty()) add_tip(scene_, input_, tip_);
   }
 
@@ -133,12 +133,12 @@ class LanesPicture {
     return add_heading(scene_, input_, area,
                        fmt::format("{} of lanes are active in {}", percent(all.active_share()),
                                    traced_.block_name(traced_.replay->block)),
-                       detail);
+                       traced_.low() ? "" : detail);
   }
 
   /// A long block is shown a page at a time: the one with the current step or the selected line.
   [[nodiscard]] TimeAxis window(const QRectF& rect) const {
-    const auto most = static_cast<Count>(std::max(rect.width(), 1.0));
+    const auto most = static_cast<Count>(2 * std::max(rect.width(), 1.0));
     const Count page = ceil_div(timeline_.length, ceil_div(timeline_.length, most));
     const auto& bars = timeline_.warps[warp_];
     const auto on_line = std::ranges::find_if(bars, [&](const Bar& bar) { return selected(bar); });

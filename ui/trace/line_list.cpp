@@ -36,15 +36,17 @@ Hotspot line_hotspot(const Traced& traced, const QRectF& rect, SourceLine source
 
 /// The bar's solid part is the ideal, and its hatched part the waste.
 void add_line_cost(Scene& scene, const Theme& theme, const Traffic& traffic, Space space,
-                   double most, const QRectF& row) {
+                   double bar_scale, const QRectF& row) {
   const double cost = ratio(traffic.cost, traffic.requests);
   const double ideal = ratio(traffic.ideal, traffic.requests);
   const QColor& colour = wasteful(traffic, space) ? theme.warning : theme.good;
-  QRectF bar(row.right() - cost_text_width - cost_bar_width, row.center().y() - 4,
-             cost_bar_width * cost / most, 8);
-  add_hatched(scene, theme, bar, colour);
-  bar.setWidth(std::max(cost_bar_width * ideal / most, 1.0));
-  scene.add(Box{bar, colour});
+  QRectF bar(row.right() - cost_text_width - cost_bar_width, row.center().y() - 4, bar_scale * cost,
+             8);
+  if (bar_scale > 0) {
+    add_hatched(scene, theme, bar, colour);
+    bar.setWidth(std::max(bar_scale * ideal, 1.0));
+    scene.add(Box{bar, colour});
+  }
   scene.add(
       Label{{row.right() - 6, row.center().y()},
             qs(rounded(cost) +
@@ -54,6 +56,22 @@ void add_line_cost(Scene& scene, const Theme& theme, const Traffic& traffic, Spa
 }
 
 }  // namespace
+
+void add_line_tabs(Scene& scene, const Traced& traced, const AccessChoice& choice,
+                   const QRectF& area) {
+  const QRectF row(area.topLeft(), QSizeF(area.width(), tab_height));
+  std::vector<Tab> tabs;
+  std::size_t chosen = 0;
+  for (const LineTraffic& line : choice.lines) {
+    if (line.source == choice.source) chosen = tabs.size();
+    const Hotspot hotspot = line_hotspot(traced, row, line.source, choice.space);
+    tabs.push_back({hotspot.name,
+                    wasteful(line.traffic, choice.space) ? traced.input.theme.warning : QColor(),
+                    hotspot.look});
+  }
+  scene.begin("lines");
+  add_tabs(scene, traced.input, row, tabs, chosen);
+}
 
 double add_line_list(Scene& scene, const Traced& traced, const AccessChoice& choice,
                      const QRectF& area) {
@@ -77,10 +95,11 @@ double add_line_list(Scene& scene, const Traced& traced, const AccessChoice& cho
       caption});
   scene.add(Label{{row.right() - 6, row.center().y()},
                   qs(fmt::format("{}s per request{}", cost_unit(choice.space),
-                                 traced.trace.complete() ? "" : ", in the traced blocks")),
+                                 traced.trace.complete() ? "" : ", as traced")),
                   caption,
                   Anchor::End});
 
+  const double bar_width = traced.narrow() ? 0 : cost_bar_width;
   double most = 1;
   double name_width = 0;
   for (const LineTraffic& line : lines)
@@ -97,10 +116,10 @@ double add_line_list(Scene& scene, const Traced& traced, const AccessChoice& cho
     scene.add(
         Label{start, qs(traced.line_name(line.source)), {current ? theme.accent : theme.dim, 11}});
     const TextStyle code{theme.text, 11, false, true};
-    const double room = row.width() - name_width - cost_bar_width - cost_text_width - 28;
+    const double room = row.width() - name_width - bar_width - cost_text_width - 28;
     scene.add(Label{start + QPointF(name_width + 10, 0),
                     elided(qs(traced.line_text(line.source)).simplified(), code, room), code});
-    add_line_cost(scene, theme, line.traffic, choice.space, most, row);
+    add_line_cost(scene, theme, line.traffic, choice.space, bar_width / most, row);
     scene.hotspots.push_back(line_hotspot(traced, row, line.source, choice.space));
   }
   return row.bottom();

@@ -24,6 +24,10 @@ struct Traced {
     return !event.barrier && event.array < trace.arrays.size();
   }
 
+  /// A pane under or beside the code leaves room for only the main picture.
+  [[nodiscard]] bool low() const { return input.frame.height() < 380; }
+  [[nodiscard]] bool narrow() const { return input.frame.width() < 540; }
+
   /// "line 12", with the file's name if that is a header.
   [[nodiscard]] std::string line_name(SourceLine source) const;
   [[nodiscard]] std::string line_text(SourceLine source) const;

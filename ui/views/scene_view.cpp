@@ -23,7 +23,8 @@ SceneView::SceneView(Session& session, const View& view) : session_(session), vi
 }
 
 double SceneView::scale() const {
-  return session_.text_scale() * fitting_scale(view_, QSizeF(size()) / session_.text_scale());
+  return session_.text_scale() *
+         fitting_scale(view_, session_.plan(), QSizeF(size()) / session_.text_scale());
 }
 
 SceneInput SceneView::input() const {

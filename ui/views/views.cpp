@@ -21,6 +21,12 @@ namespace gridlens::ui {
 namespace {
 
 constexpr double title_height = 40;
+/// The pictures of a trace share the window with the code, so they rearrange to fit a small pane.
+constexpr QSizeF least_own_size(370, 215);
+
+bool draws_own(const View& view, const Plan& plan) {
+  return plan.own_kernel && view.draw_own != nullptr;
+}
 
 constexpr auto view_table = std::to_array<View>({
     {"map", "Map", "Map", {260, 200}, "", true, draw_map, make_map_page},
@@ -73,7 +79,7 @@ constexpr auto view_table = std::to_array<View>({
     {"waves", "Occupancy", "Waves", {420, 320}, "", false, draw_waves},
     {"gpus", "Occupancy", "Other GPUs", {520, 320}, "", false, draw_gpus, make_gpus_page},
     {"code", "Code", "Code", {320, 200}, "", false, draw_listing, make_code_page},
-    {"lanes", "Lanes", "Lanes", {460, 420}, "", false, draw_lanes},
+    {"lanes", "Lanes", "Lanes", least_own_size, "", false, draw_lanes},
 });
 
 }  // namespace
@@ -105,10 +111,10 @@ bool draws_trace(const View& view, const Plan& plan) {
   return (view.section == "Code" || view.section == "Lanes") && plan.has_kernel;
 }
 
-double fitting_scale(const View& view, QSizeF size) {
-  return std::clamp(
-      std::min(size.width() / view.least_size.width(), size.height() / view.least_size.height()),
-      0.1, 1.0);
+double fitting_scale(const View& view, const Plan& plan, QSizeF size) {
+  const QSizeF least = draws_own(view, plan) ? least_own_size : view.least_size;
+  return std::clamp(std::min(size.width() / least.width(), size.height() / least.height()), 0.1,
+                    1.0);
 }
 
 QRectF figure_frame(QSizeF size, const std::string& title) {
@@ -123,7 +129,7 @@ Scene make_scene(const View& view, const SceneInput& input, const std::string& t
     scene.add(Label{
         {16, title_height / 2 + 2}, elided(qs(title), style, scene.size.width() - 32), style});
   }
-  (input.plan.own_kernel && view.draw_own != nullptr ? view.draw_own : view.draw)(scene, input);
+  (draws_own(view, input.plan) ? view.draw_own : view.draw)(scene, input);
   return scene;
 }
 

@@ -44,7 +44,7 @@ struct View {
 [[nodiscard]] bool draws_trace(const View& view, const Plan& plan);
 
 /// How much the scene must shrink to fit `size`; at most 1.
-[[nodiscard]] double fitting_scale(const View& view, QSizeF size);
+[[nodiscard]] double fitting_scale(const View& view, const Plan& plan, QSizeF size);
 
 /// Where the picture goes in a figure of this size, below its title if it has one.
 [[nodiscard]] QRectF figure_frame(QSizeF size, const std::string& title);
