@@ -115,8 +115,10 @@ std::string Executor::argument_bytes(const Json& argument) const {
 std::vector<Executor::Call> Executor::prepare(const Json& calls) const {
   std::vector<Call> prepared;
   for (const Json& json : calls) {
-    Call call{
-        .grid = json.at("grid"), .block = json.at("block"), .shared = json.value("shared", 0U)};
+    Call call{.grid = json.at("grid"),
+              .block = json.at("block"),
+              .shared = json.value("shared", 0U),
+              .cooperative = json.value("cooperative", false)};
     driver_.call("cuModuleGetFunction", &call.function, modules_.at(text_at(json, "module")).get(),
                  text_at(json, "symbol").c_str());
     if (json.value("opt_in", false)) {
@@ -138,9 +140,15 @@ void Executor::enqueue(std::vector<Call>& calls) const {
     std::vector<void*> arguments;
     arguments.reserve(call.arguments.size());
     for (std::string& bytes : call.arguments) arguments.push_back(bytes.data());
-    driver_.call("cuLaunchKernel", call.function, call.grid[0], call.grid[1], call.grid[2],
-                 call.block[0], call.block[1], call.block[2], call.shared, default_stream,
-                 arguments.data(), static_cast<void**>(nullptr));
+    const auto launch_by = [&](const char* function, auto... extra) {
+      driver_.call(function, call.function, call.grid[0], call.grid[1], call.grid[2], call.block[0],
+                   call.block[1], call.block[2], call.shared, default_stream, arguments.data(),
+                   extra...);
+    };
+    if (call.cooperative)
+      launch_by("cuLaunchCooperativeKernel");
+    else
+      launch_by("cuLaunchKernel", static_cast<void**>(nullptr));
   }
 }
 

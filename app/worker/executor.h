@@ -19,6 +19,7 @@ class Executor {
     std::array<unsigned, 3> grid{};
     std::array<unsigned, 3> block{};
     unsigned shared = 0;
+    bool cooperative = false;
     std::vector<std::string> arguments;
   };
 

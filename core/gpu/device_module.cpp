@@ -14,7 +14,8 @@ Result<DeviceModule> load_module(Worker& worker, const std::string& name, const 
                                  const std::stop_token& stop) {
   RETURN_IF_ERROR(
       worker.request({{"op", "load"}, {"module", name}, {"cubin", binary.cubin_hex}}, stop));
-  DeviceModule loaded{name, binary.module};
+  // Cooperative groups find the grid's barrier through this register.
+  DeviceModule loaded{name, binary.module, binary.ptx.contains("%envreg1")};
   for (const ptx::Variable& variable : binary.module->variables) {
     if (variable.space != ptx::StateSpace::Global && variable.space != ptx::StateSpace::Const)
       continue;

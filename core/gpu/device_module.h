@@ -14,6 +14,7 @@ struct DeviceVariable {
 struct DeviceModule {
   std::string name;
   std::shared_ptr<const ptx::Module> code;
+  bool cooperative = false;  ///< It synchronises its whole grid, which needs such a launch.
   std::vector<DeviceVariable> variables;  ///< Without those that ptxas dropped.
 };
 

@@ -41,6 +41,7 @@ Json call_of(const DeviceModule& module, const TraceJob& job, const Plan& plan,
           {"grid", job.grid.axes()},
           {"block", job.block.axes()},
           {"shared", job.dynamic_shared},
+          {"cooperative", module.cooperative},
           {"opt_in", plan.usage.opt_in},
           {"carveout", given(plan.inputs.carveout) ? plan.usage.carveout_percent : -1},
           {"arguments", kernel_arguments(job.arguments, name_of)}};

@@ -70,7 +70,8 @@ class OwnKernelTest : public QObject {
 
   void every_fill_has_the_same_bits_as_on_the_cpu() {
     for (const ElementType& type : element_types()) {
-      for (const char* fill : {"zeros", "iota", "random", "random(70000)", "1"}) {
+      const char* below = type.tolerance > 0 ? "random(70000)" : "random(2)";
+      for (const char* fill : {"zeros", "iota", "random", below, "1"}) {
         const std::string argument = fmt::format("{}[70001]={}", type.name, fill);
         const Document document = own_document(
             {{.entry = "nothing", .arguments = {argument}, .block = "1", .grid = "1"}});

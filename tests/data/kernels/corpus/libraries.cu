@@ -257,3 +257,15 @@ __global__ void cub_warps(const double* in, double* out) {
   const double sum = Reduce(reductions[t / 32]).HeadSegmentedSum(in[t], head);
   if (head) out[64 + t] = sum;
 }
+
+// It needs a cooperative launch.
+__global__ void groups_grid_sync(int* data, int* scratch, int rounds) {
+  const cg::grid_group grid = cg::this_grid();
+  const int i = grid.thread_rank();
+  for (int round = 0; round < rounds; ++round) {
+    scratch[i] = data[i] + data[(i + 41) % 96];
+    grid.sync();
+    data[i] = scratch[95 - i];
+    grid.sync();
+  }
+}
