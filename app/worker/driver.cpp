@@ -41,6 +41,8 @@ Driver::Handle Driver::load(const std::string& image) const {
   const int status =
       library_.call("cuModuleLoadDataEx", &module, image.c_str(),
                     static_cast<unsigned>(options.size()), options.data(), values.data());
+  if (status == status_invalid_ptx)
+    throw InvalidPtx(std::string("The driver refuses the PTX:\n") + log.data());
   if (status != 0)
     throw std::runtime_error("The driver cannot load the kernel: " + describe(status) + ". " +
                              log.data());

@@ -13,6 +13,11 @@ struct KernelFault : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// The driver's assembler refuses the user's PTX.
+struct InvalidPtx : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
 /// The CUDA driver. It throws if there is none, and from every call that fails.
 class Driver {
  public:

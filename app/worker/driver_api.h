@@ -36,6 +36,7 @@ inline constexpr int function_carveout = 9;
 inline constexpr int jit_error_log = 5;
 inline constexpr int jit_error_log_bytes = 6;
 inline constexpr int status_no_device = 100;
+inline constexpr int status_invalid_ptx = 218;
 
 using DevicePointer = unsigned long long;
 

@@ -35,6 +35,8 @@ Json answer(Service& service, const std::string& line) try {
   return reply;
 } catch (const KernelFault& fault) {
   return {{"ok", false}, {"error", fault.what()}, {"fault", true}};
+} catch (const InvalidPtx& error) {
+  return {{"ok", false}, {"error", error.what()}, {"bad_input", true}};
 } catch (const std::exception& error) {
   return {{"ok", false}, {"error", error.what()}};
 }

@@ -36,6 +36,7 @@ Result<Json> Worker::request(const Json& message, const std::stop_token& stop) {
   if (!process_) return unavailable("The worker is not running.");
   ASSIGN_OR_RETURN(Json reply, receive(json_text(message) + "\n", "ok", stop));
   if (reply["ok"] == true) return reply;
+  if (reply["bad_input"] == true) return bad_input(reply.value("error", ""));
   // After a fault the driver fails every later call of that process.
   const bool fault = reply["fault"] == true;
   if (fault) process_.reset();

@@ -92,6 +92,7 @@ class CudaHeadersTest : public QObject {
     QCOMPARE(worker::function_carveout, CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT);
     QCOMPARE(worker::jit_error_log, CU_JIT_ERROR_LOG_BUFFER);
     QCOMPARE(worker::jit_error_log_bytes, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES);
+    QCOMPARE(worker::status_invalid_ptx, CUDA_ERROR_INVALID_PTX);
     QCOMPARE(worker::status_no_device, CUDA_ERROR_NO_DEVICE);
 #else
     QSKIP("The CUDA headers are not installed.");

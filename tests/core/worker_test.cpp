@@ -107,6 +107,17 @@ class WorkerTest : public QObject {
     VERIFY_CONTAINS(message_of(run_on(R"(echo '{"gridlens_worker": 2}'; cat)")), "makes no sense");
   }
 
+  static void a_worker_can_blame_the_input() {
+    Worker worker(
+        {"/bin/sh", "-c",
+         scripted_worker(
+             R"(read -r request; echo '{"ok": false, "error": "line 52", "bad_input": true}'; cat)")});
+    must(worker.greet({}));
+    const Error error = worker.request({{"op", "load"}}, {}).error();
+    QCOMPARE(error.kind, Error::Kind::BadInput);
+    QCOMPARE(error.message, "line 52");
+  }
+
   void a_tensor_larger_than_the_gpu_s_memory_gets_both_sizes() {
     const auto outcome = run_on(
         scripted_worker(
