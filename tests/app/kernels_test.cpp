@@ -12,6 +12,8 @@ namespace {
 /// Another release makes other PTX, with other accesses and other roundings.
 constexpr int recorded_nvrtc = 13000;
 
+QString json_qstring(const Json& json) { return QString::fromStdString(json_text(json)); }
+
 Json hardware_counters(const Counters& counters) {
   return {{"global_load_requests", counters[Flow::GlobalLoad].requests},
           {"global_load_sectors", counters[Flow::GlobalLoad].cost},
@@ -111,7 +113,7 @@ class KernelsTest : public QObject {
     const Json json = done.json();
     if (each.keys.contains("finding")) {
       for (const auto& [key, value] : each.keys.at("finding").items())
-        QCOMPARE(json_text(json.at("findings").at(0).at(key)), json_text(value));
+        QCOMPARE(json_qstring(json.at("findings").at(0).at(key)), json_qstring(value));
       return;
     }
     QVERIFY(json.at("verified") == true);
@@ -135,19 +137,17 @@ class KernelsTest : public QObject {
       faults.push_back({{"code", finding.code}, {"lines", finding.lines}});
     if (each.keys.contains("finding")) {
       // Any others follow from the first.
-      QCOMPARE(json_text(faults[0]), json_text(each.keys.at("finding")));
+      QCOMPARE(json_qstring(faults[0]), json_qstring(each.keys.at("finding")));
       return;
     }
-    QCOMPARE(json_text(faults), "[]");
+    QCOMPARE(json_qstring(faults), "[]");
     QVERIFY(traced.complete());
     QCOMPARE(traced.printed, each.keys.value("printed", ""));
     compare_outputs(each, launch.plan, traced);
     if (!same_compiler_) return;
     // A stated cause excuses only the counters that it names, and only while they do differ.
-    const Json ours = hardware_counters(traced.counters);
-    QVERIFY2(
-        differing_counters(each, ours) == each.keys.value("differing", std::vector<std::string>{}),
-        json_text(ours).c_str());
+    QCOMPARE(json_qstring(differing_counters(each, hardware_counters(traced.counters))),
+             json_qstring(each.keys.value("differing", Json::array())));
   }
 };
 
