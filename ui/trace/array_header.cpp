@@ -106,8 +106,10 @@ std::string header_line(const ArrayRecord& record, Side side, std::optional<Coun
                          : fmt::format("{} is past the end of {}", element_name(array, *selected),
                                        counted(record.elements(), "element"));
   }
-  if (const std::string value = selected ? record.value(*selected) : ""; !value.empty()) {
-    if (const std::string expected = record.expected(*selected); !expected.empty())
+  if (selected) {
+    const std::string value = record.value(*selected);
+    const std::string expected = record.expected(*selected);
+    if (!value.empty() && !expected.empty())
       return fmt::format("{} is {}, and should be {}", element_name(array, *selected),
                          value_text(array.type, value), value_text(array.type, expected));
   }
