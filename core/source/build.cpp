@@ -99,13 +99,15 @@ class OwnBuild {
       }
       entries_.push_back(*std::move(entry));
     }
-    std::string first_log;
+    std::string log;
     Declarations barred;
     for (int attempt = 0; attempt < most_attempts; ++attempt) {
       const Slice slice = sliced(barred);
       ASSIGN_OR_RETURN(const NvrtcOutput output, compile(slice));
       if (!output.cubin_hex.empty()) return finish(slice, output);
-      if (attempt == 0) first_log = cleaned_log(output.log, slice.declared);
+      // Errors that come from leaving something out would only mislead.
+      if (misses_any(output.log, barred)) break;
+      log = cleaned_log(output.log, slice.declared);
       const Declarations more = dispensable(outline_, slice, output.log);
       if (more.empty() || std::ranges::any_of(entries_, [&](const Entry& entry) {
             return more.contains(entry.declaration);
@@ -113,7 +115,7 @@ class OwnBuild {
         break;
       barred.insert(more.begin(), more.end());
     }
-    return does_not_compile(first_log + notes_on(outline_, first_log));
+    return does_not_compile(log + notes_on(outline_, log));
   }
 
  private:

@@ -103,6 +103,7 @@ Declarations dispensable(const Outline& outline, const Slice& slice, std::string
       });
       // A class that lost a data member would have another layout.
       const bool alone = member != declaration->members.end() &&
+                         !holds(declaration->head(outline.tokens), subject_of(error)) &&
                          (member->is_function() ||
                           among(outline.tokens[member->begin].text, "using typedef static"));
       const Declaration& culprit = alone ? *member : *declaration;
@@ -110,6 +111,18 @@ Declarations dispensable(const Outline& outline, const Slice& slice, std::string
     }
   }
   return result;
+}
+
+bool misses_any(std::string_view log, const Declarations& declarations) {
+  return std::ranges::any_of(diagnostics_in(log), [&](const Diagnostic& error) {
+    return error.severity == Severity::Error &&
+           std::ranges::any_of(declarations, [&](const Declaration* declaration) {
+             return declaration->names.empty() ||
+                    std::ranges::any_of(declaration->names, [&](const std::string& name) {
+                      return holds(lex(replaced(error.message, "\"", " ")), name);
+                    });
+           });
+  });
 }
 
 std::string notes_on(const Outline& outline, std::string_view log) {

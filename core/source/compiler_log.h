@@ -16,6 +16,9 @@ inline constexpr std::string_view prelude_name = "gridlens/prelude.cuh";
 [[nodiscard]] Declarations dispensable(const Outline& outline, const Slice& slice,
                                        std::string_view log);
 
+/// Whether an error is about one of the declarations, as any may be about an operator.
+[[nodiscard]] bool misses_any(std::string_view log, const Declarations& declarations);
+
 /// What might explain the errors: headers that were missing, and host code that a kernel uses.
 [[nodiscard]] std::string notes_on(const Outline& outline, std::string_view log);
 

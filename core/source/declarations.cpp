@@ -14,6 +14,15 @@ constexpr std::string_view attribute_words =
     "explicit _Pragma";
 constexpr std::string_view class_words = "struct class union enum";
 
+/// Tells `(2 * pi)` from a list of parameters, where a literal can only be a default or an extent.
+bool holds_value(Lexemes contents) {
+  for (const Lexeme& token : contents) {
+    if (among(token.text, "= [ < (")) return false;
+    if (token.kind == Lexeme::Kind::Number || token.kind == Lexeme::Kind::Quoted) return true;
+  }
+  return false;
+}
+
 /// Finds where one declaration ends and what it names.
 class DeclarationReader {
  public:
@@ -110,8 +119,7 @@ class DeclarationReader {
       function_ = false;
       result_.names.clear();
       declare();
-      function_ =
-          contents.empty() || contents[0].is_name() || contents[0].kind == Lexeme::Kind::Symbol;
+      function_ = !holds_value(contents);
       result_.parameters = at_;
     }
     at_ = after_group(tokens_, at_);

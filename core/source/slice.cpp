@@ -63,6 +63,17 @@ class Slicer {
     }
   }
 
+  /// nvcc computes one `const float` from another while it compiles, and NVRTC does not.
+  void fold_real_constant(const Declaration& constant) {
+    const Lexemes type = tokens_.subspan(constant.begin, constant.name - constant.begin);
+    if (!std::ranges::all_of(
+            type, [](const Lexeme& word) { return among(word.text, "static const float double"); }))
+      return;
+    for (std::size_t at = constant.begin; at < constant.name; ++at) {
+      if (tokens_[at] == "const") slice_.fates[at] = Slice::Fate::MakeConstexpr;
+    }
+  }
+
   void keep(const Declaration& declaration) {
     if (barred_.contains(&declaration) || !slice_.kept.insert(&declaration).second) return;
     mark_kept(declaration);
@@ -73,6 +84,7 @@ class Slicer {
       if (after < declaration.end && !tokens_[after].text.starts_with("__"))
         mark(after, declaration.end - 1, Slice::Fate::Drop);
     }
+    if (declaration.kind == Kind::Data) fold_real_constant(declaration);
     if (declaration.scope.empty() && declaration.kind != Kind::UsingNamespace)
       slice_.declared.insert(declaration.names.begin(), declaration.names.end());
     for (std::size_t at = declaration.begin; at < declaration.end; ++at) {

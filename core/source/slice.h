@@ -12,7 +12,7 @@ using Declarations = std::set<const Declaration*>;
 /// The part of a program that some kernels need. NVRTC refuses any host code, and what a kernel
 /// does not need may lean on headers that are not there.
 struct Slice {
-  enum class Fate : std::uint8_t { Keep, Drop, MarkAsDevice };
+  enum class Fate : std::uint8_t { Keep, Drop, MarkAsDevice, MakeConstexpr };
 
   Declarations kept;
   std::vector<Fate> fates;  ///< Of each token.

@@ -35,6 +35,7 @@ void edit_code(const Outline& outline, const Slice& slice, TextEdits& edits) {
       changed = changed || slice.fates[end] != Slice::Fate::Keep;
       if (slice.fates[end] != Slice::Fate::Drop) kept.push_back(tokens[end]);
       if (slice.fates[end] == Slice::Fate::MarkAsDevice) kept.back().text += " __device__";
+      if (slice.fates[end] == Slice::Fate::MakeConstexpr) kept.back().text = "constexpr";
     }
     add_edit(edits, tokens.subspan(begin, end - begin),
              changed ? std::optional(spelled(kept)) : std::nullopt);

@@ -26,6 +26,18 @@ __device__ constexpr const T& max(const T& a, const T& b) {
   return a < b ? b : a;
 }
 template <class T>
+__device__ constexpr T min(initializer_list<T> values) {
+  T least = *values.begin();
+  for (const T& value : values) least = std::min(least, value);
+  return least;
+}
+template <class T>
+__device__ constexpr T max(initializer_list<T> values) {
+  T most = *values.begin();
+  for (const T& value : values) most = std::max(most, value);
+  return most;
+}
+template <class T>
 __device__ constexpr const T& clamp(const T& value, const T& low, const T& high) {
   return std::min(std::max(value, low), high);
 }
