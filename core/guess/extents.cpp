@@ -75,8 +75,8 @@ Extents extents_for(const Draft& draft, const Input& buffer, const Product& prod
 void put_in_order(Product& product, const Inputs& inputs, const std::vector<std::string>& pitches) {
   std::ranges::stable_sort(product, {}, [&](const std::string& name) {
     const auto input = std::ranges::find(inputs, name, &Input::name);
-    return std::pair(pitches.rend() - std::find(pitches.rbegin(), pitches.rend(), name),
-                     input == inputs.end() ? -1 : input - inputs.begin());
+    const auto last = std::ranges::find(pitches.rbegin(), pitches.rend(), name);
+    return std::pair(pitches.rend() - last, input == inputs.end() ? -1 : input - inputs.begin());
   });
 }
 

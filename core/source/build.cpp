@@ -43,7 +43,8 @@ std::string with_own_file_names(std::string ptx, const Definitions& files) {
   const std::filesystem::path folder = std::filesystem::current_path(ignored);
   for (const auto& [name, text] : files) {
     for (const auto& path : {folder / name, (folder / name).lexically_normal()})
-      ptx = replaced(std::move(ptx), fmt::format(" \"{}\"", path.string()), " \"" + name + "\"");
+      ptx = replaced(std::move(ptx), fmt::format(" \"{}\"", path.string()),
+                     fmt::format(" \"{}\"", name));
   }
   return ptx;
 }

@@ -221,7 +221,7 @@ std::vector<Use> uses_of(const Outline& outline, const Declaration& function) {
     }
     if (at < tokens.size() && tokens[at] == "<<<") {
       const std::size_t begin = ++at;
-      while (at + 3 < tokens.size() && spelled(tokens.subspan(at, 4)).find(">>>") != 0) ++at;
+      while (at + 3 < tokens.size() && !spelled(tokens.subspan(at, 4)).starts_with(">>>")) ++at;
       use.configuration = items_of(tokens.subspan(begin, at - begin));
       at += 3;
     }

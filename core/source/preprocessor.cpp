@@ -156,7 +156,7 @@ std::vector<Directive> directives_in(std::string_view text) {
 
 std::string included_name(const Directive& directive) {
   if (!directive.is("include")) return {};
-  const std::string text = spelled(Lexemes(directive.tokens).subspan(2));
+  std::string text = spelled(Lexemes(directive.tokens).subspan(2));
   if (!text.starts_with('"') && !text.starts_with('<')) return text;
   return text.substr(1, text.find_first_of("\">", 1) - 1);
 }
