@@ -11,8 +11,8 @@ namespace {
 
 /// In the order of `Flow`.
 constexpr std::array<const char*, flow_count> flow_keys{
-    "global_load",  "global_store",  "global_atomic", "global_copy",  "shared_load",
-    "shared_store", "shared_atomic", "shared_copy",   "shared_matrix"};
+    "global_load",  "global_store",  "global_atomic", "shared_load",
+    "shared_store", "shared_atomic", "shared_copy"};
 
 const char* cost_unit(std::size_t flow) {
   return is_shared(static_cast<Flow>(flow)) ? "wavefront" : "sector";

@@ -44,11 +44,9 @@ constexpr auto traffic_rules = std::to_array<TrafficRule>({
 constexpr auto judged_flows = std::to_array<std::pair<Flow, const char*>>({
     {Flow::GlobalLoad, "load"},
     {Flow::GlobalStore, "store"},
-    {Flow::GlobalCopy, "copy"},
     {Flow::SharedLoad, "load"},
     {Flow::SharedStore, "store"},
     {Flow::SharedCopy, "copy"},
-    {Flow::SharedMatrix, "matrix access"},
 });
 
 /// A `wmma` load or store reads each sector in several pieces, which only looks like waste.

@@ -88,7 +88,9 @@ FaultWords race_words(const FaultCase& each) {
   const Fault::Party& party = each.fault.party;
   const Fault::Party other = each.other();
   std::string way_out = "Put __syncthreads() between them.";
-  if (party.thread.block != other.thread.block) {
+  if (each.fault.detail == "cp.async") {
+    way_out = "The copy is still in flight. Wait for its group before the barrier.";
+  } else if (party.thread.block != other.thread.block) {
     way_out =
         "Blocks run in any order: use an atomic, give each block its own elements, or split the "
         "work into two launches.";
@@ -104,7 +106,16 @@ FaultWords race_words(const FaultCase& each) {
   return {meeting_words(each) + ", with nothing to order the two.", way_out};
 }
 
-FaultWords lockstep_words(const FaultCase& each) {
+FaultWords flag_words(const FaultCase& each) {
+  return {meeting_words(each) + ", so several threads may pass the test.",
+          "That does no harm if they all do the same. If only one may pass, use atomicCAS."};
+}
+
+FaultWords volatile_words(const FaultCase& each) {
+  if (each.fault.party.thread.thread / warp_size != each.other().thread.thread / warp_size) {
+    return {meeting_words(each) + ", and volatile does not make one warp wait for another.",
+            "Put __syncthreads() between them."};
+  }
   return {meeting_words(each) + ", which is safe only while a warp's lanes run in step.",
           "Since Volta they need not. Put __syncwarp() between the two, or use a shuffle."};
 }
@@ -151,8 +162,9 @@ constexpr auto fault_rules = std::to_array<FaultRule>({
     {Fault::Kind::OutOfBounds, "out_of_bounds", "An access is out of bounds", overrun_words},
     {Fault::Kind::Misaligned, "misaligned_access", "An access is misaligned", misaligned_words},
     {Fault::Kind::Race, "race", "Two threads race", race_words},
-    {Fault::Kind::Lockstep, "race", "Lanes rely on running in step", lockstep_words,
+    {Fault::Kind::VolatileRace, "race", "Threads rely on running in step", volatile_words,
      Severity::Warning},
+    {Fault::Kind::FlagRace, "race", "Threads test what others set", flag_words, Severity::Warning},
     {Fault::Kind::DivergentBarrier, "divergent_barrier", "Not all threads reach a barrier",
      barrier_words},
     {Fault::Kind::UninitializedRead, "uninitialized_read",

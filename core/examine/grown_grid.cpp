@@ -64,8 +64,8 @@ class GridAxis {
     ASSIGN_OR_RETURN(const Trace last, block_of(length, length - 1));
     const bool writes = std::ranges::any_of(
         last.arrays, [](const TracedArray& array) { return array.written_elements > 0; });
-    const bool sound = std::ranges::all_of(
-        last.faults, [](const Fault& fault) { return fault.kind == Fault::Kind::Lockstep; });
+    const bool sound =
+        std::ranges::all_of(last.faults, [](const Fault& fault) { return !fault.is_error(); });
     if (!writes || !sound) return false;
     ASSIGN_OR_RETURN(const Trace previous, block_of(length, length - 2));
     if (!touches_more(last, previous)) return false;

@@ -88,8 +88,7 @@ Outcome Bench::run(const Trial& trial, std::optional<Count> block, bool reaches)
                  (std::ranges::none_of(outcome.buffers, &Reach::written) ||
                   (has_input && std::ranges::none_of(outcome.buffers, &Reach::read)));
   outcome.complete = traced->complete();
-  outcome.faults = static_cast<int>(std::ranges::count_if(
-      traced->faults, [](const Fault& fault) { return fault.kind != Fault::Kind::Lockstep; }));
+  outcome.faults = static_cast<int>(std::ranges::count_if(traced->faults, &Fault::is_error));
   outcome.overruns = std::ranges::count(traced->faults, Fault::Kind::OutOfBounds, &Fault::kind) > 0;
   outcome.overruns_shared = std::ranges::any_of(traced->faults, [&](const Fault& fault) {
     return fault.kind == Fault::Kind::OutOfBounds &&

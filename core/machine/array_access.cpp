@@ -45,7 +45,7 @@ class CellWatcher {
         check_(step.block.program, step.block.ordering, step.op->memory),
         cell_bits_(step.block.device.watch.arrays[step.block.program.index_of(array)].cell_bits),
         first_(stamp_of(step, transfer)) {
-    const int needed = std::countr_zero(static_cast<Word>(transfer.alignment));
+    const int needed = std::countr_zero(static_cast<Word>(transfer.access.width));
     if (needed < cell_bits_) throw Restart(step.block.program.index_of(array), {needed});
   }
 
@@ -79,8 +79,8 @@ class CellWatcher {
  private:
   void note(unsigned lane, const Stamp& rival) {
     const Block& block = step_.block;
-    const bool lockstep = first_.is(Stamp::strong) && rival.is(Stamp::strong);
-    if (lockstep && array_.space != StateSpace::Shared) return;
+    const auto kind = check_.kind_of_race(rival, first_.block, array_.space == StateSpace::Shared);
+    if (!kind) return;
     racing_ |= bit(lane);
     if (fault_) {
       ++fault_->count;
@@ -88,7 +88,7 @@ class CellWatcher {
     }
     Fault::Party other = block.party(rival);
     if (rival.is(Stamp::reads)) other.action = "reads";
-    fault_ = Fault{.kind = lockstep ? Fault::Kind::Lockstep : Fault::Kind::Race,
+    fault_ = Fault{.kind = *kind,
                    .party = block.party(step_.warp, step_.path, bit(lane)),
                    .other = other,
                    .array = array_.number,
@@ -252,6 +252,7 @@ void access_global(const Step& step, Transfer& transfer, const Array& array, Mas
       storage.pages.add_readers(page);
     const Count within = offset % GlobalArray::page_bytes;
     const bool changes = move_lane(step, transfer, lane, &page.bytes[within], false);
+    if (changes) step.block.note_global_change();
     const Count first = watcher.cell_at(within);
     for (Count cell = first; cell < first + watcher.cells(); ++cell) {
       Readers* readers = page.readers.empty() ? nullptr : &page.readers[cell];

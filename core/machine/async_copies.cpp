@@ -55,7 +55,7 @@ void start_copy(Step& step) {
   for (Mask left = step.lanes; left != 0;) {
     const Count width = wanted(first_lane(left));
     Transfer read(step, copy_origin, Action::Read, width);
-    read.alignment = width & -width;
+    read.alignment = size;
     read.lanes = 0;
     for (const unsigned lane : LanesOf(left)) read.lanes |= wanted(lane) == width ? bit(lane) : 0;
     left &= ~read.lanes;
@@ -91,6 +91,7 @@ void copy_in_bulk(Step& step) {
     if (size % bulk_unit != 0 || size > Count{1} << 20)
       step.block.abort(step, Fault::Kind::Trap, "a bulk copy of " + counted(size, "byte"));
     for (Count done = 0; done < size; done += bulk_unit) {
+      step.block.take_step();
       Transfer read(step, copy_origin, Action::Read, bulk_unit);
       Transfer write(step, copy_target, Action::Write, bulk_unit);
       for (Transfer* part : {&read, &write}) {
@@ -113,7 +114,7 @@ void decode_copy_places(Decoder& decoder) {
   decoder.add_place(copy_target, decoder.modifiers().take_space());
   decoder.add_place(copy_origin, decoder.modifiers().take_space());
   op.memory = {.action = Action::Write,
-               .in_global = Flow::GlobalCopy,
+
                .in_shared = Flow::SharedCopy,
                .item_bytes = 4};
 }
@@ -147,7 +148,6 @@ void decode_warp_copy(Decoder& decoder) {
   if (given.kind == ptx::Operand::Kind::Register &&
       decoder.function().register_bits[given.value] == 1)
     decoder.add_source(size);
-  op.memory.in_global = Flow::GlobalLoad;
   op.execute = start_copy;
 }
 

@@ -1,48 +1,13 @@
 #include "core/machine/barriers.h"
 
 #include "core/machine/block.h"
+#include "core/machine/bypass.h"
 #include "core/machine/decoder.h"
+#include "core/machine/meetings.h"
 #include "core/machine/recorder.h"
 
 namespace gridlens::machine {
 namespace {
-
-bool leads_to(const Program& program, Pc from, Pc to) {
-  std::vector<bool> seen(program.ops.size());
-  std::vector<Pc> open{from};
-  while (!open.empty()) {
-    const Pc pc = open.back();
-    open.pop_back();
-    if (pc == to) return true;
-    if (seen[pc]) continue;
-    seen[pc] = true;
-    const Op& op = program.ops[pc];
-    open.insert(open.end(), op.targets.begin(), op.targets.end());
-    if (op.may_go_on()) open.push_back(pc + 1);
-  }
-  return false;
-}
-
-/// The line of the kernel's own body that an op stands for; 0 if that is not known.
-int body_line(const Op& op) {
-  const bool known = op.instruction != nullptr && !op.instruction->locations.empty();
-  return known ? op.instruction->locations.back().line : 0;
-}
-
-/// An unrolled loop has copies of a barrier, and only their lines show that they are one.
-bool same_in_source(const Op& a, const Op& b) {
-  return &a == &b || (body_line(a) != 0 && body_line(b) != 0 && a.execute == b.execute &&
-                      a.instruction->locations == b.instruction->locations);
-}
-
-/// Whether a thread that ends at `exit` has gone round the barrier into the code after it.
-bool goes_round(const Program& program, Pc barrier, Pc exit) {
-  Pc last = exit;
-  if (!program.ops[exit].guarded && exit > 0 && program.ops[exit - 1].may_go_on()) --last;
-  return body_line(program.ops[last]) >= body_line(program.ops[barrier]) &&
-         leads_to(program, barrier, last) && !leads_to(program, last, barrier) &&
-         !same_in_source(program.ops[last], program.ops[barrier]);
-}
 
 Pc site_in_kernel(const Path& path) {
   if (path.callers.empty()) return path.pc - 1;
@@ -199,7 +164,6 @@ void Barriers::open(Block& block, unsigned number) {
   block.note_progress();
 }
 
-/// Leaving the kernel early is allowed. Going round the barrier into the code after it is not.
 void Barriers::check_exits(Block& block, Pc site, const Fault::Party& waiting) {
   for (const auto& [pc, exit] : std::exchange(exits_, {})) {
     const auto [known, fresh] = bypasses_.try_emplace({site, pc});

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "core/machine/meetings.h"
 #include "core/machine/recorder.h"
 #include "core/machine/taint.h"
 
@@ -12,6 +13,8 @@ constexpr Count steps_between_checks = 1 << 15;
 /// Lanes wait for a spinning path of their warp this long, in case another warp ends the spin.
 constexpr Count rounds_before_overtaking = 2;
 constexpr Count rounds_before_yielding = 8;
+/// A block that looks round several flags sees something new each time, and yet may be waiting.
+constexpr Count polls_before_yielding = 1024;
 constexpr Pc no_limit = ~Pc{0};
 
 /// Lanes in a call go first, and then those that are furthest behind.
@@ -82,6 +85,7 @@ void Block::start_warp(Warp& warp, unsigned number, Count threads) {
   // Nothing of the last block may show, not even to a kernel that reads what it never set.
   warp.registers.clear();
   warp.taints.clear();
+  warp.local_taints.clear();
   for (std::vector<std::byte>& local : warp.locals) local.clear();
   warp.offered_taints = {};
   warp.polls.clear();
@@ -121,12 +125,15 @@ void Block::start(Ordinal ordinal, Report& into, Recorder* observer) {
 }
 
 bool Block::run() try {
+  global_polls_ = 0;
+  changed_global_ = false;
   while (std::ranges::any_of(warps, [](const Warp& warp) { return warp.live != 0; })) {
     ++idle_rounds_;
     bool ran = false;
     for (Warp& warp : warps) ran |= run_warp(warp);
     if (!ran) break_deadlock();
-    if (idle_rounds_ >= rounds_before_yielding) return false;
+    if (idle_rounds_ >= rounds_before_yielding || global_polls_ >= polls_before_yielding)
+      return false;
   }
   return true;
 } catch (const Incomplete&) {
@@ -157,7 +164,7 @@ void Block::run_path(Warp& warp, Path& path, Pc until) {
   OpTally* const tallies = report->tallies.data();
   const int active = std::popcount(path.lanes);
   do {
-    if (++steps_ > next_check_) check_limits();
+    take_step();
     ++tallies[path.pc].warps;
     tallies[path.pc].threads += active;
     const Op& op = ops[path.pc++];
@@ -208,6 +215,11 @@ void Block::break_deadlock() {
   }
   end_after(barriers.deadlock(*this));
   throw Incomplete();
+}
+
+void Block::note_global_poll(Step& step) {
+  dependent_ = !device.whole();
+  if (++global_polls_ >= polls_before_yielding) step.wait(Path::State::Polling);
 }
 
 void Block::poll(Step& step, Word digest) {

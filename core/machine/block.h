@@ -51,8 +51,8 @@ class Block {
 
   [[nodiscard]] Count index() const { return index_; }
   [[nodiscard]] Count steps() const { return steps_; }
-  /// How many times in a row its warps have looked at memory and seen nothing new.
-  [[nodiscard]] Count idle_rounds() const { return idle_rounds_; }
+  /// In its last run it looked at what other blocks may write, and changed nothing that they see.
+  [[nodiscard]] bool only_watched() const { return global_polls_ > 0 && !changed_global_; }
   /// Reports that it does not end. It returns, with no thread left, only if that is for want of
   /// blocks that are not traced.
   void give_up(const std::string& detail);
@@ -72,6 +72,9 @@ class Block {
   }
   /// Makes room for the path's frame.
   void enter(Warp& warp, const Path& path);
+  void take_step() {
+    if (++steps_ > next_check_) check_limits();
+  }
   void note_progress() { idle_rounds_ = 0; }
   /// Lets the path run again unless it sees what it saw the last time that it ran this op.
   void poll(Step& step, Word digest);
@@ -80,8 +83,12 @@ class Block {
   [[nodiscard]] Fault::Party party(const Stamp& stamp) const;
   void report_fault(const Fault& fault);
   [[noreturn]] void abort(const Step& step, Fault::Kind kind, std::string detail);
-  /// It has read what another block may have written.
-  void depend_on_others() { dependent_ = !device.whole(); }
+  /// The step has read what another block may write.
+  void note_global_poll(Step& step);
+  void note_global_change() {
+    changed_global_ = true;
+    global_polls_ = 0;
+  }
 
   Device& device;
   const Program& program;
@@ -110,17 +117,11 @@ class Block {
   Count steps_ = 0;
   Count next_check_ = 0;
   Count idle_rounds_ = 0;
+  Count global_polls_ = 0;  ///< Since it last changed global memory, in this run.
+  bool changed_global_ = false;
   Count charged_ = 0;
   bool dependent_ = false;
   bool incomplete_ = false;
 };
-
-/// Lets every path go on whose lanes have all come to their shuffle or vote, or with `forced`,
-/// every one that waits there. False if there was none.
-bool settle_lanes(Block& block, Warp& warp, bool forced = false);
-/// The lanes that any of the step's names in the mask that is its source.
-[[nodiscard]] Mask members_in(const Step& step, std::size_t source);
-/// Runs the op's `finish` when all the live lanes of `members` have come.
-void meet_lanes(Step& step, Mask members);
 
 }  // namespace gridlens::machine

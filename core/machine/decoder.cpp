@@ -1,6 +1,6 @@
 #include "core/machine/decoder.h"
 
-#include "core/machine/block.h"
+#include "core/machine/meetings.h"
 #include "core/ptx/declarations.h"
 #include "core/ptx/literals.h"
 

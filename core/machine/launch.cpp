@@ -12,9 +12,9 @@ namespace {
 
 /// More blocks than this never wait for each other, since no GPU holds more at once.
 constexpr std::size_t max_resident_blocks = 8192;
-/// After this many looks at memory with nothing new, a wait has no end in sight.
-constexpr Count idle_rounds_in_sample = 2000;
-constexpr Count idle_rounds_in_whole = 200'000;
+/// Blocks may wait for each other for this part of a block's steps.
+constexpr Count patience_in_whole = 10;
+constexpr Count patience_in_sample = 1000;
 constexpr Count progress_reports = 1000;
 
 /// One try at a launch, under one watch.
@@ -66,14 +66,10 @@ class Attempt {
     progress_(finished_, device_.block_count());
   }
 
-  void check_patience(Block& block, Count rounds) const {
-    if (rounds < (device_.whole() ? idle_rounds_in_whole : idle_rounds_in_sample)) return;
-    block.give_up("while it waits for a value that no thread writes");
-  }
-
   void run_alone(Block& block, Count ordinal, Count thread) {
     start(block, ordinal, thread);
-    while (!block.run()) check_patience(block, block.idle_rounds());
+    while (!block.run()) {
+    }
     note_finished();
   }
 
@@ -111,7 +107,10 @@ class Attempt {
   void run_in_order() {
     std::deque<std::unique_ptr<Block>> waiting;
     std::unique_ptr<Block> block;
+    const Count patience = device_.options.max_block_steps /
+                           (device_.whole() ? patience_in_whole : patience_in_sample);
     Count turns_in_vain = 0;
+    Count steps_in_vain = 0;
     while (!waiting.empty() || next_ < device_.block_count()) {
       if (next_ < device_.block_count() && waiting.size() < max_resident_blocks) {
         if (!block) block = std::make_unique<Block>(device_);
@@ -119,11 +118,14 @@ class Attempt {
       } else {
         block = std::move(waiting.front());
         waiting.pop_front();
-        check_patience(*block, turns_in_vain);
+        if (steps_in_vain > patience && turns_in_vain > 2 * std::ssize(waiting) + 2)
+          block->give_up("while it waits for a value that no thread writes");
       }
-      const Count idle = block->idle_rounds();
+      const Count steps = block->steps();
       const bool done = block->run();
-      turns_in_vain = !done && block->idle_rounds() == idle + 1 ? turns_in_vain + 1 : 0;
+      const bool in_vain = !done && block->only_watched();
+      turns_in_vain = in_vain ? turns_in_vain + 1 : 0;
+      steps_in_vain = turns_in_vain > 1 ? steps_in_vain + block->steps() - steps : 0;
       if (!done) {
         waiting.push_back(std::exchange(block, nullptr));
         continue;

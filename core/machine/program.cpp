@@ -1,13 +1,12 @@
 #include "core/machine/program.h"
 
-#include <ranges>
-#include <set>
 #include <utility>
 
 #include <fmt/format.h>
 
 #include "core/machine/decoder.h"
 #include "core/machine/flow_order.h"
+#include "core/machine/idioms.h"
 #include "core/machine/wide_accesses.h"
 
 namespace gridlens::machine {
@@ -53,36 +52,6 @@ Op hidden_op(void (*execute)(Step&), std::vector<Pc> targets, const Op& near) {
           .targets = std::move(targets),
           .instruction = near.instruction,
           .source = near.source};
-}
-
-/// `old = *p; do { ... atomicCAS(p, old, ...) } while (...)` is the usual way to build an atomic.
-void mark_atomic_seeds(std::vector<BasicBlock>& blocks) {
-  std::map<std::pair<Ref, Word>, std::vector<Op*>> loads;
-  for (BasicBlock& block : blocks) {
-    for (Op& op : block) {
-      if (op.places.size() != 1 || op.memory.action == Action::Write) continue;
-      auto& earlier = loads[{op.places[0].base, op.places[0].offset}];
-      if (op.memory.action == Action::Read) {
-        earlier.push_back(&op);
-        continue;
-      }
-      for (Op* load : std::exchange(earlier, {})) load->memory.seeds_atomic = true;
-    }
-  }
-}
-
-/// Most atomics ignore the old value, and then neither wait for nor depend on other threads.
-void drop_unused_old_values(std::vector<BasicBlock>& blocks) {
-  std::set<Ref> used;
-  for (const Op& op : std::views::join(blocks)) {
-    used.insert(op.sources.begin(), op.sources.end());
-    for (const Place& place : op.places) used.insert(place.base);
-  }
-  for (Op& op : std::views::join(blocks)) {
-    const auto is_used = [&](Ref result) { return used.contains(result); };
-    if (op.memory.action == Action::Update && std::ranges::none_of(op.results, is_used))
-      op.results.clear();
-  }
 }
 
 /// Each block ends with an op that says where to go on. Targets are numbers of blocks.
@@ -184,8 +153,7 @@ Result<Program> decode(const TraceJob& job) try {
     std::vector<BasicBlock> blocks = function.defined ? basic_blocks(function, decoder, lines)
                                                       : supplied_body(function, symbols);
     if (function.entry) exit_in_place(blocks);
-    mark_atomic_seeds(blocks);
-    drop_unused_old_values(blocks);
+    mark_idioms(blocks);
     widen_shared_accesses(blocks, program);
     program.routines[index] = decoder.routine();
     program.routines[index].entry = static_cast<Pc>(program.ops.size());

@@ -51,6 +51,8 @@ struct MemoryUse {
   bool block_scope = false;
   /// It only seeds a loop around an atomic on the same address, so a stale value does no harm.
   bool seeds_atomic = false;
+  bool only_compared = false;    ///< What it reads decides a branch, and nothing more.
+  bool writes_constant = false;  ///< Every thread of the launch that runs it writes the same.
   std::array<calculate::Combiner, 2> combiners{};  ///< For global and for shared memory.
 };
 

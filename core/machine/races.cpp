@@ -8,9 +8,25 @@ bool RaceCheck::conflicts(const Stamp& earlier, const Stamp& mine) const {
   if (earlier.is(Stamp::reads) && mine.is(Stamp::reads)) return false;
   if ((use_.seeds_atomic && other.strong) || (other.seeds_atomic && use_.strong)) return false;
   if (!use_.strong || !other.strong) return true;
-  // Volatile data in one warp is legal, but it is nearly always code that counts on lockstep.
-  return use_.is_volatile && other.is_volatile && earlier.block == mine.block &&
-         earlier.warp() == mine.warp();
+  if (earlier.block != mine.block) return use_.block_scope || other.block_scope;
+  if (!use_.is_volatile || !other.is_volatile) return false;
+  // Volatile data is legal, but unless it is a flag, its users have left a barrier out.
+  const auto reads_data = [](const MemoryUse& use) {
+    return use.action == Action::Read && !use.only_compared;
+  };
+  return earlier.warp() == mine.warp() || reads_data(use_) || reads_data(other);
+}
+
+std::optional<Fault::Kind> RaceCheck::kind_of_race(const Stamp& rival, Ordinal block,
+                                                   bool in_shared) const {
+  const MemoryUse& other = program_.ops[rival.pc()].memory;
+  if (use_.is_volatile && other.is_volatile && rival.block == block)
+    return in_shared ? std::optional(Fault::Kind::VolatileRace) : std::nullopt;
+  const auto tests_and_sets = [](const MemoryUse& read, const MemoryUse& write) {
+    return read.only_compared && read.action == Action::Read && write.writes_constant;
+  };
+  const bool flags = !in_shared && (tests_and_sets(use_, other) || tests_and_sets(other, use_));
+  return flags ? Fault::Kind::FlagRace : Fault::Kind::Race;
 }
 
 Stamp RaceCheck::rival_of_read(const Stamp& mine, const Stamp& last_write,

@@ -3,8 +3,7 @@
 #include "core/machine/ordering.h"
 
 // Memory is watched in cells. A cell remembers its last write and two of the accesses since, chosen
-// to lie as far apart as they can, so that a later write is unordered with one of them if it is
-// with any.
+// to lie as far apart as they can. That finds every race where whole warps or blocks synchronise.
 
 namespace gridlens::machine {
 
@@ -39,6 +38,10 @@ class RaceCheck {
 
   /// `readers` may be null if the cell has had none. `changes` is false if the value stays.
   Stamp write(Stamp mine, Stamp& last_write, Readers* readers, bool changes) const;
+
+  /// None for one that is not worth a finding.
+  [[nodiscard]] std::optional<Fault::Kind> kind_of_race(const Stamp& rival, Ordinal block,
+                                                        bool in_shared) const;
 
  private:
   [[nodiscard]] Stamp rival_of_read(const Stamp& mine, const Stamp& last_write,

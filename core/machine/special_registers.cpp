@@ -110,7 +110,8 @@ Ref special_register(Decoder& decoder, const std::string& name) {
   const std::size_t dot = std::min(name.find('.'), name.size());
   const auto* special = std::ranges::find(specials, name.substr(0, dot), &Special::name);
   const std::size_t axis = dot == name.size() ? 0 : std::string_view("xyz").find(name.back());
-  require(special != specials.end() && axis < 3 && !decoder.function().cluster);
+  const bool in_cluster = decoder.function().cluster.value_or(Dim3{}).volume() > 1;
+  require(special != specials.end() && axis < 3 && !(in_cluster && name.contains("cluster")));
   return special->read == nullptr ? decoder.constant(special->value)
                                   : decoder.prepare(special->read, axis);
 }

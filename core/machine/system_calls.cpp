@@ -4,6 +4,7 @@
 
 #include "core/machine/block.h"
 #include "core/machine/decoder.h"
+#include "core/machine/taint.h"
 #include "core/machine/transfer.h"
 
 namespace gridlens::machine {
@@ -76,6 +77,9 @@ class Printer {
   T take() {
     next_ = (next_ + sizeof(T) - 1) / sizeof(T) * sizeof(T) + sizeof(T);
     ++arguments_;
+    const auto& taints = step_.warp.local_taints;
+    if (const auto found = taints.find({lane_, next_ - sizeof(T)}); found != taints.end())
+      report_taints(step_, Lanes{found->second}, 1);
     return value_at<T>(step_, lane_, next_ - sizeof(T));
   }
 

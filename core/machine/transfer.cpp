@@ -74,12 +74,28 @@ Mask lanes_in_slot(const Transfer& transfer, Mask lanes, Word address) {
   return lanes;
 }
 
+void follow_local_taint(const Step& step, Transfer& transfer, unsigned lane) {
+  const MemoryUse& use = step.op->memory;
+  for (unsigned item = 0; item < use.items; ++item) {
+    const std::pair place{lane, transfer.address(lane) + Word{item} * use.item_bytes};
+    if (transfer.action == Action::Write) {
+      step.warp.local_taints[place] = transfer.taints[item][lane];
+    } else if (const auto found = step.warp.local_taints.find(place);
+               found != step.warp.local_taints.end()) {
+      transfer.taints[item][lane] = found->second;
+      transfer.tainted = true;
+    }
+  }
+}
+
 void access_local(const Step& step, Transfer& transfer, Mask lanes) {
   const Word base = window_of(StateSpace::Local);
   const Mask good =
       admit(step, transfer, lanes, {base, step.path.frame.local_end(), {}, "local memory"});
-  for (const unsigned lane : LanesOf(good))
+  for (const unsigned lane : LanesOf(good)) {
     move_lane(step, transfer, lane, &step.warp.locals[lane][transfer.address(lane) - base], false);
+    if (step.block.tainted) follow_local_taint(step, transfer, lane);
+  }
 }
 
 /// A strong write publishes what its thread's last fence made ready, and a strong read takes up
@@ -176,7 +192,9 @@ void perform(Step& step, Transfer& transfer) {
     const bool admitted = array != nullptr && all_admitted(transfer, *array);
     const Mask lanes = admitted ? left : lanes_in_slot(transfer, left, address);
     left &= ~lanes;
-    if (transfer.action == Action::Write && step.block.tainted && space != StateSpace::Shared) {
+    // A call's arguments are not followed into it, so passing a value counts as using it.
+    if (transfer.action == Action::Write && step.block.tainted &&
+        (space == StateSpace::Global || step.op->instruction->has("param"))) {
       for (const Lanes& taints : transfer.taints) report_taints(step, taints, lanes);
     }
     if (space == StateSpace::Local) {
@@ -195,7 +213,7 @@ void perform(Step& step, Transfer& transfer) {
                   by_space[static_cast<std::size_t>(StateSpace::Shared)]);
   }
   if (in_global != 0 && step.op->memory.strong && !step.op->results.empty())
-    step.block.depend_on_others();
+    step.block.note_global_poll(step);
 }
 
 bool peek(const Step& step, unsigned lane, Word address, std::span<std::byte> into) {

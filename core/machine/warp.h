@@ -58,6 +58,7 @@ struct Warp {
   /// Where a register holds a value from unwritten memory, the read that fetched it; else 0.
   std::vector<Lanes> taints;
   std::array<std::vector<std::byte>, lane_count> locals;
+  std::map<std::pair<unsigned, Word>, Word> local_taints;  ///< By lane and address.
 
   /// What the lanes that meet in a shuffle or a vote have brought.
   Lanes offered{};

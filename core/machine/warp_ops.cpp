@@ -1,9 +1,10 @@
 #include "core/machine/block.h"
 #include "core/machine/decoder.h"
+#include "core/machine/meetings.h"
 #include "core/machine/taint.h"
 
 // The instructions in which lanes meet. Each lane offers its first source when it comes, and takes
-// its result when all are there, which since Volta may be from different branches.
+// its result when all are there.
 
 namespace gridlens::machine {
 namespace {
@@ -158,50 +159,7 @@ void decode_active_mask(Decoder& decoder) {
   decoder.op().execute = read_active_mask;
 }
 
-void report_absent_lanes(Block& block, const Warp& warp, const Path& path, Mask absent) {
-  Fault fault{.kind = Fault::Kind::DivergentBarrier,
-              .party = block.party(warp, path, path.lanes),
-              .detail = "is in the mask of " + block.program.ops[path.pc - 1].instruction->name() +
-                        ", but does not come",
-              .count = std::popcount(absent)};
-  for (const Path& other : warp.paths) {
-    if ((other.lanes & absent) != 0) fault.other = block.party(warp, other, other.lanes & absent);
-  }
-  block.report_fault(fault);
-}
-
 }  // namespace
-
-Mask members_in(const Step& step, std::size_t source) {
-  Mask members = 0;
-  for (const unsigned lane : LanesOf(step.lanes))
-    members |= static_cast<Mask>(step.source(source)[lane]);
-  return members;
-}
-
-void meet_lanes(Step& step, Mask members) { step.wait(Path::State::AtLanes, members | step.lanes); }
-
-bool settle_lanes(Block& block, Warp& warp, bool forced) {
-  Mask arrived = 0;
-  for (const Path& path : warp.paths) {
-    if (path.state == Path::State::AtLanes) arrived |= path.lanes;
-  }
-  bool settled = false;
-  for (Path& path : warp.paths) {
-    if (path.state != Path::State::AtLanes) continue;
-    const Mask absent = path.awaited & warp.live & ~arrived;
-    if (absent != 0 && !forced) continue;
-    if (absent != 0) report_absent_lanes(block, warp, path, absent);
-    path.awaited &= arrived;
-    // Only `__syncwarp` promises to order memory, but lanes that have met are in step all the same.
-    block.ordering.sync_lanes(warp.index, path.awaited, path.awaited == warp.live);
-    Step step = block.waiting_step(warp, path);
-    if (step.op->finish != nullptr) step.op->finish(step);
-    step.wait(Path::State::Ready);
-    settled = true;
-  }
-  return settled;
-}
 
 std::span<const Opcode> warp_opcodes() {
   static constexpr auto opcodes = std::to_array<Opcode>({{"shfl", decode_shuffle},

@@ -1,6 +1,7 @@
 #include "core/ptx/declarations.h"
 
 #include <array>
+#include <span>
 
 #include "core/base/text.h"
 #include "core/ptx/literals.h"
@@ -9,6 +10,7 @@ namespace gridlens::ptx {
 namespace {
 
 constexpr Count max_variable_bytes = Count{1} << 40;
+constexpr Count max_initial_bytes = Count{1} << 26;
 
 /// `table`, `table + 4` or `generic(table) + 4`.
 Relocation read_relocation(Lexer& lexer, Count at) {
@@ -21,11 +23,19 @@ Relocation read_relocation(Lexer& lexer, Count at) {
   return relocation;
 }
 
-void read_initial(Lexer& lexer, Variable& variable, int depth) {
+/// `lengths` are those of the axes that are still open.
+void read_initial(Lexer& lexer, Variable& variable, std::span<const Count> lengths, int depth) {
   if (depth > max_nesting) lexer.fail("an initial value is nested too deep");
   if (lexer.accept("{")) {
-    while (!lexer.accept("}")) {
-      read_initial(lexer, variable, depth + 1);
+    Checked row_bytes = lengths.size() > 1 ? bits_of_type(variable.type) / 8 : 0;
+    const auto inner = lengths.subspan(lengths.empty() ? 0 : 1);
+    for (const Count length : inner) row_bytes = row_bytes * length;
+    for (Checked start = std::ssize(variable.initial); !lexer.accept("}");
+         start = start + row_bytes) {
+      // What a row leaves out is zero.
+      if (start.saturated() > max_initial_bytes) lexer.fail("an initial value is too large");
+      variable.initial.resize(std::max(start.saturated(), std::ssize(variable.initial)));
+      read_initial(lexer, variable, inner, depth + 1);
       if (!lexer.at("}")) lexer.expect(",");
     }
     return;
@@ -90,13 +100,15 @@ std::vector<Variable> read_variables(Lexer& lexer, StateSpace space, bool severa
   do {
     Variable& variable = variables.emplace_back(pattern);
     variable.name = lexer.expect(Lexeme::Kind::Word, "a name");
+    std::vector<Count> lengths;
     while (lexer.accept("[")) {
       const Count length = lexer.at("]") ? 0 : read_count(lexer, max_variable_bytes);
+      lengths.push_back(length);
       variable.bytes = (Checked(variable.bytes) * length).saturated();
       if (variable.bytes > max_variable_bytes) lexer.fail(variable.name + " is too large");
       lexer.expect("]");
     }
-    if (lexer.accept("=")) read_initial(lexer, variable, 0);
+    if (lexer.accept("=")) read_initial(lexer, variable, lengths, 0);
     variable.bytes = std::max(variable.bytes, std::ssize(variable.initial));
   } while (several && lexer.accept(","));
   return variables;

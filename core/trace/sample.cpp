@@ -20,7 +20,10 @@ std::vector<AxisPick> picks_along(Count length, Count count) {
   for (Count i = 0; i < inner; ++i) {
     const Count start = 1 + (length - 2) * i / inner;
     const Count end = 1 + (length - 2) * (i + 1) / inner;
-    picks.push_back({(start + end) / 2, real(end - start)});
+    // The outer ones lie next to the ends, since neighbours are the likeliest to overlap.
+    Count index = (start + end) / 2;
+    if (inner > 1 && (i == 0 || i == inner - 1)) index = i == 0 ? start : end - 1;
+    picks.push_back({index, real(end - start)});
   }
   picks.push_back({length - 1});
   return picks;

@@ -18,20 +18,18 @@ struct SourceLine {
   friend auto operator<=>(const SourceLine&, const SourceLine&) = default;
 };
 
-/// `Copy` is `cp.async` and `Matrix` is `ldmatrix` or `stmatrix`. Nsight Compute counts them, and
-/// atomics, apart from loads and stores.
+/// As in Nsight Compute, `cp.async` is a global load and `ldmatrix` a shared one, while atomics and
+/// the shared side of a copy are counted apart.
 enum class Flow : std::uint8_t {
   GlobalLoad,
   GlobalStore,
   GlobalAtomic,
-  GlobalCopy,
   SharedLoad,
   SharedStore,
   SharedAtomic,
   SharedCopy,
-  SharedMatrix,
 };
-inline constexpr std::size_t flow_count = 9;
+inline constexpr std::size_t flow_count = 7;
 [[nodiscard]] constexpr bool is_shared(Flow flow) { return flow >= Flow::SharedLoad; }
 
 struct Traffic {
@@ -80,12 +78,13 @@ struct Fault {
     OutOfBounds,
     Misaligned,
     Race,
-    Lockstep,  ///< Lanes share volatile data with no `__syncwarp`, which was safe before Volta.
+    VolatileRace,  ///< On volatile shared data, which was safe within a warp before Volta.
+    FlagRace,      ///< Threads test a value that others set to a constant, which is often meant.
     DivergentBarrier,
     UninitializedRead,
     StepLimit,
     Unsupported,
-    Trap,  ///< `assert`, `__trap`, a store to constant memory, or calls nested too deep.
+    Trap,  ///< `assert`, `__trap`, or another way in which a GPU would stop.
   };
   struct Party {
     ThreadId thread;
@@ -104,6 +103,10 @@ struct Fault {
   std::string detail;  ///< An instruction's name, an assertion's text, or the like.
   Count count = 1;     ///< How often it happened in the traced blocks.
 
+  /// Otherwise the kernel may be right all the same.
+  [[nodiscard]] bool is_error() const {
+    return kind != Kind::VolatileRace && kind != Kind::FlagRace;
+  }
   friend bool operator==(const Fault&, const Fault&) = default;
 };
 
@@ -145,7 +148,7 @@ struct TraceOptions {
   unsigned threads = 0;  ///< Of the CPU; 0 takes every core. The result does not depend on it.
   /// Steps are warp instructions.
   Count quick_steps = 30'000'000;
-  Count max_block_steps = 100'000'000;
+  Count max_block_steps = 30'000'000;
   Count max_memory = Count{4} << 30;
 
   friend bool operator==(const TraceOptions&, const TraceOptions&) = default;

@@ -54,10 +54,15 @@ class FaultsTest : public QObject {
     add("a total read while others add", "race 1,3",
         "atomicAdd(flag, 1);\n __syncthreads();\n if (i == 64) out[0] = *flag;");
     add("a look before an atomic", "", "if (in[i] > *flag) atomicMax(flag, in[i]);");
-    add("volatile lanes", "lockstep 2",
+    add("volatile lanes", "volatile 2",
         "volatile int* v = s; s[t] = t; __syncthreads();\n if (t < 16) { v[t] += v[t + 16]; v[t] "
         "+= "
         "v[t + 8]; }");
+    add("volatile data of another warp", "volatile 1,2",
+        "volatile int* v = s; v[t] = t;\n out[i] = v[63 - t];");
+    add("a test and then one value", "flag 1,2", "if (flag[t % 4] == 0)\n flag[t % 4] = n + 1;");
+    add("a count read before its atomic", "race 1,2", "out[i] = *flag;\n atomicAdd(flag, 1);");
+    add("an atomic of the block, in two blocks", "race 1", "atomicAdd_block(flag, 1);");
     add("a barrier for one warp", "race 1,2",
         "s[t] = t; if (t < 32) asm volatile(\"bar.sync 1, 32;\" ::: \"memory\");\n out[i] = s[63 - "
         "t];");
@@ -89,6 +94,11 @@ class FaultsTest : public QObject {
         "__syncthreads(); s[t] = in[i]; }");
     add("a shuffle that names waiting lanes", "barrier 2",
         "int v = t; if (t < 16)\n v = __shfl_down_sync(~0u, v, 1);\n __syncthreads(); out[i] = v;");
+    add("blocks that look round each other's flags", "",
+        "if (t == 0) { volatile int* f = flag; f[blockIdx.x] = 1; int seen; do { seen = 0; for "
+        "(int b = 0; b < n - 38; ++b) seen += f[b]; } while (seen < 2); }");
+    add("blocks that wait in a barrier's vote", "",
+        "volatile int* f = flag; f[blockIdx.x] = 1; while (!__syncthreads_and(f[t % 2]));");
     add("one shuffle from two branches", "",
         "if (t % 2) out[i] = __shfl_xor_sync(~0u, t, 1); else flag[t * 0] = __shfl_xor_sync(~0u, "
         "3, 1) * 0;");
@@ -111,6 +121,10 @@ class FaultsTest : public QObject {
     add("carried through shared memory", "unwritten 2",
         "if (t < n) s[t] = t; __syncthreads();\n if (t < 32) s[t] += s[t + 32];\n __syncthreads(); "
         "out[i] = s[31];");
+    add("parked in local memory", "",
+        "if (t < n) s[t] = t; __syncthreads(); int a[2]; a[in[t] % 2] = s[t]; a[1 - in[t] % 2] = "
+        "1; if (t < n) out[i] = a[n % 2];");
+    add("printed", "unwritten 2", "if (t < n) s[t] = t; __syncthreads();\n printf(\"%d\", s[t]);");
     add("deciding a branch", "unwritten 2",
         "if (t < n) s[t] = t; __syncthreads();\n if (s[t] == 77) out[i] = 1;");
   }
@@ -120,6 +134,9 @@ class FaultsTest : public QObject {
     start_table();
     add("an address of the host's kind", "bounds 1", "*(int*)(0x7ffc00000000ull + n * 4) = t;");
     add("any address at all", "bounds 1", "out[i] = *(int*)(~0ull << (n + 20));");
+    add("a short copy that is misaligned", "misaligned 2",
+        "if (t == 0)\n asm volatile(\"cp.async.cg.shared.global [%0], [%1], 16, 12;\" :: "
+        "\"r\"((unsigned)__cvta_generic_to_shared(s) & ~15), \"l\"(in + 1) : \"memory\");");
     add("a local array", "bounds 2",
         "int a[4] = {}; a[in[i] % 4] = 1;\n a[in[i]] = 2;\n out[i] = a[n % 4];");
     add("a loop", "endless 2",

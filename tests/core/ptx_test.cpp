@@ -48,9 +48,9 @@ class PtxTest : public QObject {
     QCOMPARE(
         results_of("ld.global.u64 %rd1, [middle]; mad.wide.u32 %rd1, %r0, 2, %rd1; ld.s16 %r1, "
                    "[%rd1 + -2];",
-                   ".const .s16 table[2][3] = {{1, -2, 3}}; .global .u64 middle = "
+                   ".const .s16 table[2][3] = {{1, -2}, {4}}; .global .u64 middle = "
                    "generic(table) + 2;"),
-        (std::vector{1, -2, 3, 0}));
+        (std::vector{1, -2, 0, 4}));
   }
 
   static void a_loop_may_have_two_ways_in() {

@@ -62,6 +62,23 @@ class TraceTest : public QObject {
     QCOMPARE(counters_of_line(trace, 9)[Flow::GlobalStore], (Traffic{1, 4, 4}));
   }
 
+  static void a_shuffle_waits_for_lanes_that_are_busy_with_another() {
+    for (const char* low_lanes : {"t < 16", "t >= 16"}) {
+      const Trace trace = traced({replaced(R"(__global__ void k(int* out) {
+          const int t = threadIdx.x;
+          const unsigned half = __ballot_sync(~0u, FIRST);
+          int v = t;
+          if (FIRST) out[t] = __shfl_xor_sync(~0u, __shfl_xor_sync(half, t + 100, 1) + 1000, 16);
+          else out[t] = -__shfl_xor_sync(~0u, v, 16); })",
+                                           "FIRST", low_lanes),
+                                  {"i32[32]=zeros"},
+                                  "1",
+                                  "32"});
+      const std::vector<int> out = values_in<int>(trace, 0);
+      QCOMPARE(std::ranges::min(out), low_lanes[2] == '<' ? -1115 : -1131);
+    }
+  }
+
   static void lanes_of_one_warp_can_take_a_lock_in_turn() {
     const Trace trace = traced({R"(__global__ void k(int* lock, int* total) {
         while (atomicCAS(lock, 0, 1) != 0);
@@ -137,7 +154,7 @@ class TraceTest : public QObject {
     QCOMPARE(values_in<int>(whole, 0).back(), 1 + 99 * 100 / 2);
     const Trace sample = traced(chain("1e9"));
     QCOMPARE(faults_of(sample), {});
-    QCOMPARE(sample.blocks_incomplete, sample.blocks_traced - 1);
+    QCOMPARE(sample.blocks_incomplete, sample.blocks_traced - 2);
   }
 
   static void writing_more_than_memory_holds_is_an_error() {

@@ -39,8 +39,8 @@ Trace traced(const SmallLaunch& launch, const TraceOptions& options) {
 }
 
 QStringList faults_of(const Trace& trace) {
-  constexpr std::array kinds{"bounds",    "misaligned", "race",        "lockstep", "barrier",
-                             "unwritten", "endless",    "unsupported", "trap"};
+  constexpr std::array kinds{"bounds",  "misaligned", "race",    "volatile",    "flag",
+                             "barrier", "unwritten",  "endless", "unsupported", "trap"};
   QStringList faults;
   for (const Fault& fault : trace.faults) {
     std::set lines{fault.party.source.line};
