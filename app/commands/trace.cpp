@@ -75,7 +75,9 @@ Result<ExitStatus> trace_command(const Request& request) {
   }
   RETURN_IF_ERROR(save_buffers(examination, saves));
   RETURN_IF_ERROR(write_if_asked(file, request));
-  return status_of(findings);
+  // A check that was asked for and could not be made must not pass in a script.
+  const bool unchecked = std::ranges::count(findings, "not_checked", &Finding::code) > 0;
+  return unchecked && !has_error(findings) ? Failed : status_of(findings);
 }
 
 }  // namespace gridlens::app

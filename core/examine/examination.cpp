@@ -6,6 +6,7 @@
 
 #include "core/examine/check.h"
 #include "core/examine/compiled_launch.h"
+#include "core/examine/source_facts.h"
 #include "core/examine/trace_findings.h"
 #include "core/findings/rules.h"
 
@@ -101,6 +102,11 @@ Result<Examination> examine(const Document& document, const Gpu& gpu, std::size_
       settings.blocks = TraceOptions::Blocks::Quick;
     if (!has_error(limit_findings(now.plan)) && (now.plan.own_kernel || now.plan.mapping)) {
       ASSIGN_OR_RETURN(Trace traced, trace(now.job, settings, stop, progress));
+      if (!now.job.files.empty()) {
+        ASSIGN_OR_RETURN(const CompileJob source,
+                         compile_job(whole.kernel.value_or(Kernel{}), now.plan));
+        add_source_facts(source, traced);
+      }
       now.findings = findings_in(now.plan, now.job, traced);
       now.trace = std::move(traced);
     }

@@ -33,15 +33,8 @@ bool reads_axis(Lexemes code, std::string_view vector, std::string_view axis) {
 
 class ClueReader {
  public:
-  ClueReader(const source::Outline& outline, const source::Entry& entry) : outline_(outline) {
-    const Lexemes name = entry.tokens;
-    const auto open = static_cast<std::size_t>(std::ranges::find(name, "<", &source::Lexeme::text) -
-                                               name.begin());
-    const auto values = source::items_of(open < name.size() ? inside(name, open) : Lexemes{});
-    const auto formals = template_formals(outline.tokens, *entry.declaration);
-    for (std::size_t i = 0; i < std::min(values.size(), formals.size()); ++i)
-      bindings_[formals[i].name] = spelled(values[i]);
-  }
+  ClueReader(const source::Outline& outline, const source::Entry& entry)
+      : outline_(outline), bindings_(template_bindings(outline, entry)) {}
 
   void read(Lexemes code, Clues& clues) const {
     for (std::size_t at = 2; at + 2 < code.size(); ++at) {

@@ -172,7 +172,7 @@ void Barriers::check_exits(Block& block, Pc site, const Fault::Party& waiting) {
     block.report_fault({.kind = Fault::Kind::DivergentBarrier,
                         .party = waiting,
                         .other = exit.party,
-                        .detail = "goes past it",
+                        .detail = going_round,
                         .count = exit.threads});
   }
 }

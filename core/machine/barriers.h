@@ -11,6 +11,8 @@ namespace gridlens::machine {
 class Barriers {
  public:
   static constexpr unsigned count = 16;
+  /// The detail of a fault in which the absent thread has run on to the kernel's end.
+  static constexpr const char* going_round = "goes past it";
 
   struct Arrival {
     unsigned barrier = 0;

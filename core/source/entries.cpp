@@ -248,4 +248,16 @@ Result<Entry> find_entry(const Outline& outline, std::string_view name) {
   return entry;
 }
 
+Bindings template_bindings(const Outline& outline, const Entry& entry) {
+  const Lexemes name = entry.tokens;
+  const auto open =
+      static_cast<std::size_t>(std::ranges::find(name, "<", &Lexeme::text) - name.begin());
+  const auto values = items_of(open < name.size() ? inside(name, open) : Lexemes{});
+  const auto formals = template_formals(outline.tokens, *entry.declaration);
+  Bindings bindings;
+  for (std::size_t i = 0; i < std::min(values.size(), formals.size()); ++i)
+    bindings[formals[i].name] = spelled(values[i]);
+  return bindings;
+}
+
 }  // namespace gridlens::source

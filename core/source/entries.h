@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/result.h"
+#include "core/source/host_code.h"
 #include "core/source/kernels.h"
 #include "core/source/slice.h"
 
@@ -18,6 +19,9 @@ struct Entry {
 
 /// Takes "gather<double>", with or without its namespace, and "scale(float*, int)" for an overload.
 [[nodiscard]] Result<Entry> find_entry(const Outline& outline, std::string_view name);
+
+/// The entry's template arguments, by the names of their parameters.
+[[nodiscard]] Bindings template_bindings(const Outline& outline, const Entry& entry);
 
 /// Says that there is no such kernel, and which there are.
 [[nodiscard]] std::unexpected<Error> no_such_kernel(std::string_view name,

@@ -183,6 +183,28 @@ class ExamineTest : public QObject {
     QCOMPARE(codes_of(found(product_document("None"))), QStringList{});
   }
 
+  void a_shared_array_has_the_type_and_the_shape_of_its_declaration() {
+    const Findings findings = found(kernel_document(
+        "constexpr int side = 4;\ntemplate <class T, int Pad> __global__ void k(T* x) {\n"
+        "__shared__ __align__(16) T other[2], tile[side][side + Pad];\n"
+        "other[0] = 1; tile[0][threadIdx.x] = x[0]; __syncthreads();\n"
+        "x[1 + threadIdx.x] = tile[1][1] + other[threadIdx.x / 32]; }",
+        {"i16[32]=iota"}, {{"entry", "k<short, 1>"}, {"block", "21"}}));
+    VERIFY_CONTAINS(the_finding(findings, "out_of_bounds").message.c_str(),
+                    "1 element (2 bytes) past the end of its 4 × 5 = 20 elements");
+  }
+
+  void a_store_and_a_return_before_a_barrier_are_an_early_exit() {
+    const std::string start =
+        "__global__ void k(int* x, int n) { __shared__ int s[64]; const int t = threadIdx.x;\n";
+    const std::string middle = "\ns[t] = t;\n__syncthreads();\n";
+    const auto errors = [&](const std::string& source) {
+      return has_error(found(kernel_document(source, {"i32[64]=zeros", "i32=40"})));
+    };
+    QVERIFY(!errors(start + "if (t >= n) { x[t] = 0; return; }" + middle + "x[t] = s[1]; }"));
+    QVERIFY(errors(start + "int v = 0; if (t < n) {" + middle + "v = s[1]; }\nx[t] = v; }"));
+  }
+
   void a_partly_written_output_is_only_a_note() {
     const Findings findings = found(
         kernel_document("__global__ void k(int* x) { x[threadIdx.x] = 1; }", {"i32[100]=zeros"}));

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/gpu/compiler.h"
+#include "core/trace/trace.h"
+
+namespace gridlens {
+
+/// Mends a trace with what the source says and its PTX no longer does: the types and shapes of
+/// shared arrays, and whether threads that miss a barrier have returned.
+void add_source_facts(const CompileJob& job, Trace& trace);
+
+}  // namespace gridlens
