@@ -131,9 +131,8 @@ void SourcePane::follow_entry() {
   const auto found = std::ranges::find(kernels, entry, &DeclaredKernel::name);
   if (found == kernels.end() || std::exchange(entry_, entry) == entry) return;
   if (editor_->hasFocus() || session_.view().event) return;
-  const DeclaredKernel kernel = *found;
-  show_file(kernel.file);
-  editor_->scroll_to(kernel.line);
+  show_file(found->file);
+  editor_->scroll_to(found->line);
 }
 
 /// Notes are placed only while their line numbers are true of the text. Then they move with it.

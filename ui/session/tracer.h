@@ -57,7 +57,9 @@ class Tracer : public QObject {
   }
   /// Null unless the examination has one.
   [[nodiscard]] const Trace* trace() const {
-    return examination_ && examination_->trace ? &*examination_->trace : nullptr;
+    if (!examination_) return nullptr;
+    const std::optional<Trace>& traced = examination_->trace;
+    return traced ? &*traced : nullptr;
   }
   /// Null until it is ready.
   [[nodiscard]] const Replay* replay() const { return closeup_.replay.get(); }
