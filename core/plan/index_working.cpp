@@ -7,14 +7,14 @@
 namespace gridlens {
 namespace {
 
-struct Stretch {
+struct AxisRun {
   Count length;
   Count stride;
 };
 
 /// Merges each axis into the next faster one where the two are packed together. Fastest first.
-std::vector<Stretch> stretches_of(std::span<const Count> lengths, std::span<const Count> strides) {
-  std::vector<Stretch> stretches;
+std::vector<AxisRun> stretches_of(std::span<const Count> lengths, std::span<const Count> strides) {
+  std::vector<AxisRun> stretches;
   for (std::size_t axis = lengths.size(); axis-- > 0;) {
     if (lengths[axis] == 1) continue;
     if (!stretches.empty() &&
@@ -27,9 +27,9 @@ std::vector<Stretch> stretches_of(std::span<const Count> lengths, std::span<cons
   return stretches;
 }
 
-void add_terms(std::string& sum, const std::string& name, const std::vector<Stretch>& stretches) {
+void add_terms(std::string& sum, const std::string& name, const std::vector<AxisRun>& stretches) {
   Count inner = 1;
-  for (const Stretch& stretch : stretches) inner *= stretch.length;
+  for (const AxisRun& stretch : stretches) inner *= stretch.length;
   for (std::size_t i = stretches.size(); i-- > 0;) {
     const auto [length, stride] = stretches[i];
     inner /= length;

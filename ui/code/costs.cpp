@@ -5,8 +5,8 @@
 namespace gridlens::ui {
 namespace {
 
-constexpr std::array<const char*, flow_count> flow_words{
-    "Loads", "Stores", "Atomics", "Copies", "Loads", "Stores", "Atomics", "Copies", "Matrices"};
+constexpr std::array<const char*, flow_count> flow_words{"Loads",  "Stores",  "Atomics", "Loads",
+                                                         "Stores", "Atomics", "Copies"};
 
 /// "4", "4.5", "12": the gutter has room for little more.
 std::string brief_ratio(Count above, Count below) {
