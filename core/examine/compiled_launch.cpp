@@ -40,6 +40,10 @@ Result<CompiledLaunch> compile_launch(const Document& document, const Gpu& gpu, 
   ASSIGN_OR_RETURN(const CompileJob job, compile_job(*document.kernel, plan));
   ASSIGN_OR_RETURN(auto binary, compiler.compile(job, stop));
   ASSIGN_OR_RETURN(plan, make_plan(document, gpu, launch, binary->entries.front().resources));
+  if (plan.arguments.size() != plan.inputs.arguments.size()) {
+    Reader reader{.names = plan.names};
+    RETURN_IF_ERROR(plan_arguments(plan.inputs, plan.buffers, reader));
+  }
   if (!plan.own_kernel) return CompiledLaunch{std::move(plan), std::move(binary)};
 
   const CompiledEntry& entry = binary->entries.front();

@@ -53,7 +53,10 @@ Result<> plan_grid_and_arguments(const Document& document, Plan& plan, Reader& r
     RETURN_IF_ERROR(plan_grid(plan, reader));
   }
   if (plan.own_kernel || (plan.has_kernel && !plan.buffers.empty())) {
-    ASSIGN_OR_RETURN(plan.arguments, plan_arguments(plan.inputs, plan.buffers, reader));
+    // A mapping needs no arguments, so a mistake in them shows only when the kernel is to run.
+    auto arguments = plan_arguments(plan.inputs, plan.buffers, reader);
+    if (!arguments && plan.own_kernel) return std::unexpected(arguments.error());
+    plan.arguments = std::move(arguments).value_or(plan.arguments);
   }
   return grid_first ? Result<>() : plan_grid(plan, reader);
 }

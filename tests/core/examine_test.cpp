@@ -205,6 +205,12 @@ class ExamineTest : public QObject {
     QVERIFY(errors(start + "int v = 0; if (t < n) {" + middle + "v = s[1]; }\nx[t] = v; }"));
   }
 
+  void a_mapping_is_planned_with_a_wrong_argument_but_not_traced() {
+    const Document document = edited({}, {{"shape", "99"}, {"kernel", "saxpy"}, {"name", "z"}});
+    QCOMPARE(must(make_plan(document, gpu_)).grid, Dim3{1});
+    VERIFY_CONTAINS(message_of(examined(document)), "No buffer before it has that name");
+  }
+
   void a_partly_written_output_is_only_a_note() {
     const Findings findings = found(
         kernel_document("__global__ void k(int* x) { x[threadIdx.x] = 1; }", {"i32[100]=zeros"}));

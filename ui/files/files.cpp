@@ -51,7 +51,16 @@ Result<SavedFile> open_document(const QString& path) {
   ASSIGN_OR_RETURN(const std::string text, read_text(path));
   auto file = parse_saved_file(text);
   if (!file) return bad_input(fmt::format("{}: {}", path.toStdString(), file.error().message));
-  return opened_from(*std::move(file), path.toStdString());
+  SavedFile opened = opened_from(*std::move(file), path.toStdString());
+  // A document written by hand may only name its source.
+  if (auto& kernel = opened.document.kernel; kernel && kernel->source.empty()) {
+    const Kernel on_disk =
+        open_kernel(QString::fromStdString(kernel->path), kernel->include_folders)
+            .value_or(*kernel);
+    kernel->source = on_disk.source;
+    kernel->headers = on_disk.headers;
+  }
+  return opened;
 }
 
 }  // namespace gridlens::ui
