@@ -104,7 +104,7 @@ void add_tracer_options(CLI::App& command, Request& request) {
   add("--blocks", request.blocks, "all|sample|X,Y,Z",
       "The blocks to trace (default: all if that is quick or the result is wanted, else a sample)");
   add("--max-steps", request.max_steps, "N",
-      "The warp instructions that a block may take (default 1e8)");
+      "The warp instructions that a block may take (default 3e7)");
   add("--max-memory", request.max_memory, "BYTES",
       "The memory that a trace may take (default 4 GiB)");
   add("--threads", request.threads, "N",

@@ -58,6 +58,9 @@ Result<ExitStatus> trace_command(const Request& request) {
   if (request.awkward) {
     ASSIGN_OR_RETURN(
         trials, try_awkward_sizes(shaped, gpu, launch, compiler, {}, printed_progress("shape")));
+    if (!examination.check.verified)
+      fmt::print(stderr,
+                 "gridlens: With no --reference, awkward sizes show faults but no wrong values.\n");
     const Findings failures = awkward_findings(shaped, trials);
     findings.insert(findings.begin(), failures.begin(), failures.end());
   }

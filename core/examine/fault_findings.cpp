@@ -94,6 +94,14 @@ FaultWords race_words(const FaultCase& each) {
     way_out =
         "Blocks run in any order: use an atomic, give each block its own elements, or split the "
         "work into two launches.";
+  } else if (party.source == other.source && party.action != other.action) {
+    way_out =
+        "If the line updates one value, use an atomic. If it reads a neighbour's, read first, then "
+        "put __syncthreads(), then write.";
+  } else if (each.fault.detail == "again" && other.action == "reads") {
+    way_out = fmt::format(
+        "The write is that of the loop's next pass, so put __syncthreads() after {} too.",
+        line_phrase(each.job, other.source));
   } else if (party.source == other.source || (party.action != "reads" && other.action != "reads")) {
     way_out =
         "Use an atomic, give each thread its own element, or put __syncthreads() between the two "

@@ -27,7 +27,7 @@ std::string fitting_argument(const Parameter& parameter) {
                        parameter.element.empty() ? "u8" : parameter.element);
   if (parameter.element.empty() || parameter.element_count > 1 || !parameter.members.empty())
     return fmt::format("{}, as in {{i32=1, f32=2}}", counted(parameter.bytes, "byte"));
-  return fmt::format("a scalar, as in {}=1", parameter.element);
+  return fmt::format("a scalar of type {0}, as in {0}=1", parameter.element);
 }
 
 /// Signed and unsigned integers mix, as they do in a call.

@@ -79,7 +79,7 @@ class Decoder {
 
  private:
   LocalRange add_local(const ptx::Variable& variable);
-  Ref result(const ptx::Operand& operand);
+  static Ref result(const ptx::Operand& operand);
   Ref symbol_value(const ptx::Operand& operand);
 
   Program& program_;

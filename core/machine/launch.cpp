@@ -77,8 +77,6 @@ class Attempt {
     Block block(device_);
     for (Count ordinal = next_++; ordinal < device_.block_count(); ordinal = next_++)
       run_alone(block, ordinal, thread);
-  } catch (const Interruption&) {
-    // Either the user or another thread has the reason.
   } catch (...) {
     const std::scoped_lock lock(mutex_);
     if (!device_.abandoned.exchange(true)) failure_ = std::current_exception();

@@ -37,13 +37,23 @@ std::unexpected<Error> does_not_compile(const std::string& messages) {
   return bad_input(fmt::format("The kernel does not compile:\n{}", trimmed(messages)));
 }
 
+/// PTX has only ASCII, so other bytes are written in octal.
+std::string ptx_string(std::string_view text) {
+  std::string written;
+  for (const char c : text) {
+    const auto byte = static_cast<unsigned char>(c);
+    written += byte < 128 ? std::string(1, c) : fmt::format("\\{:o}", byte);
+  }
+  return written;
+}
+
 /// NVRTC puts the working folder before each name.
 std::string with_own_file_names(std::string ptx, const Definitions& files) {
   std::error_code ignored;
   const std::filesystem::path folder = std::filesystem::current_path(ignored);
   for (const auto& [name, text] : files) {
     for (const auto& path : {folder / name, (folder / name).lexically_normal()})
-      ptx = replaced(std::move(ptx), fmt::format(" \"{}\"", path.string()),
+      ptx = replaced(std::move(ptx), fmt::format(" \"{}\"", ptx_string(path.string())),
                      fmt::format(" \"{}\"", name));
   }
   return ptx;

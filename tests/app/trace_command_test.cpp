@@ -76,6 +76,19 @@ class TraceCommandTest : public QObject {
     VERIFY_CONTAINS(report, "not checked");
   }
 
+  void a_path_of_any_script_keeps_its_lines() {
+    write(folder_.filePath("ядро é.cu"), contents_of(folder_.filePath("faults.cu")));
+    const Finished done = run("gridlens trace 'ядро é.cu' --kernel missing_barrier --json");
+    QCOMPARE(done.json()["findings"][0]["lines"], Json({15, 16}));
+    VERIFY_CONTAINS(done.errors, "is a guess");
+  }
+
+  void a_document_may_only_name_its_source() {
+    write(folder_.filePath("named.gridlens"),
+          R"({"format": "gridlens", "version": 2, "document": {"kernel": {"path": "saxpy.cu"}}})");
+    QCOMPARE(run("gridlens trace named.gridlens").status, 0);
+  }
+
   void the_exit_status_tells_what_went_wrong() {
     write(folder_.filePath("broken.cu"), "__global__ void k(int* x) {\n *x = y;\n}");
     write(folder_.filePath("host.cu"), "int main() {}");

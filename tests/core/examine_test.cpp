@@ -211,6 +211,19 @@ class ExamineTest : public QObject {
     VERIFY_CONTAINS(message_of(examined(document)), "No buffer before it has that name");
   }
 
+  void a_race_round_a_loop_asks_for_a_barrier_after_the_read() {
+    const auto advice = [&](const std::string& first, const std::string& second) {
+      const Findings findings = found(kernel_document(
+          "__global__ void k(int* x, int n) { __shared__ int s[64]; const int t = threadIdx.x;\n"
+          "for (int i = 0; i < n; ++i) { s[t] = i;" +
+              first + "\nx[t] += s[63 - t];" + second + "} }",
+          {"i32[64]=zeros", "i32=3"}));
+      return QString::fromStdString(the_finding(findings, "race").message);
+    };
+    VERIFY_CONTAINS(advice("__syncthreads();", ""), "__syncthreads() after line 3");
+    VERIFY_CONTAINS(advice("", "__syncthreads();"), "__syncthreads() between them");
+  }
+
   void a_partly_written_output_is_only_a_note() {
     const Findings findings = found(
         kernel_document("__global__ void k(int* x) { x[threadIdx.x] = 1; }", {"i32[100]=zeros"}));

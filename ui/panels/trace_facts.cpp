@@ -17,7 +17,7 @@ struct CostWords {
 
 constexpr std::array<CostWords, cost_names.size()> cost_words{{
     {"Sectors", "per request", "no global accesses"},
-    {"Conflicts", "in banks", "no shared accesses"},
+    {"Conflicts", "words per bank", "no shared accesses"},
     {"Lanes", "active", "nothing ran"},
 }};
 

@@ -27,6 +27,18 @@ QToolButton* make_rail_button(Session& session, const QString& label) {
   return button;
 }
 
+/// The code brings a picture to go beside it, and takes it away again. No view shows twice.
+void show_first(ViewState& state, std::string_view name, bool own_kernel) {
+  const std::string before = std::exchange(state.view, std::string(name));
+  if (before == name) return;
+  if (own_kernel && before == "code") {
+    state.second_view.clear();
+  } else if (state.second_view == name ||
+             (own_kernel && name == "code" && state.second_view.empty())) {
+    state.second_view = before;
+  }
+}
+
 }  // namespace
 
 ViewPane::ViewPane(Session& session, std::string ViewState::* shown)
@@ -116,7 +128,8 @@ QWidget* make_rail(Session& session) {
     button->setToolTip(button->shortcut().toString(QKeySequence::NativeText));
     QObject::connect(button, &QToolButton::clicked, button, [&session, &view, button] {
       button->setChecked(true);
-      session.look([&](ViewState& state) { state.view = view.name; });
+      session.look(
+          [&](ViewState& state) { show_first(state, view.name, session.plan().own_kernel); });
     });
     on_look(session, button, [&session, button, section] {
       button->setChecked(view_named(session.view().view).section == section);
