@@ -100,7 +100,8 @@ void Lexer::advance() {
   } else if (first == '"') {
     next_.kind = Lexeme::Kind::String;
     end = text_.find_first_of("\"\n", end);
-    if (end == std::string_view::npos || text_[end++] != '"') fail("a string is not closed");
+    if (end == std::string_view::npos || text_[end] != '"') fail("a string is not closed");
+    ++end;
   } else if (first == '%' || in_ptx_name(first)) {
     next_.kind = Lexeme::Kind::Word;
     end = end_of_name(end);
