@@ -155,7 +155,23 @@ class OwnBuild {
       return {};
     const auto output = compile(slice);
     if (!output || !output->cubin_hex.empty()) return {};
-    return does_not_compile(cleaned_log(output->log, slice.declared)).error();
+    Error error = does_not_compile(cleaned_log(output->log, slice.declared)).error();
+    error.message = unclosed_brace_note() + error.message;
+    return error;
+  }
+
+  /// The compiler first complains of whatever follows such a brace.
+  [[nodiscard]] std::string unclosed_brace_note() const {
+    std::vector<const Lexeme*> open;
+    for (const Lexeme& token : outline_.tokens) {
+      if (token == "{") open.push_back(&token);
+      if (token == "}" && !open.empty()) open.pop_back();
+    }
+    if (open.empty()) return {};
+    const Lexeme& brace = *open.back();
+    const std::string file =
+        brace.file == 0 ? "" : " of " + outline_.program.files[brace.file].first;
+    return fmt::format("The brace opened on line {}{} is never closed. ", brace.line, file);
   }
 
   [[nodiscard]] Result<NvrtcOutput> compile(const Slice& slice) const {

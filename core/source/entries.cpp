@@ -159,6 +159,27 @@ std::vector<const Declaration*> defined_kernels(const Outline& outline) {
   return kernels;
 }
 
+DeclaredKernel declared_at(const Outline& outline, std::string name, const Lexeme& token) {
+  return {std::move(name), token.line,
+          token.file == 0 ? "" : outline.program.files[token.file].first};
+}
+
+/// Those that a brace which is never closed hides. Choosing one shows that error.
+void add_hidden_kernels(const Outline& outline, std::vector<DeclaredKernel>& kernels) {
+  if (outline.declarations.empty()) return;
+  const Declaration& last = outline.declarations.back();
+  if (last.kind != Declaration::Kind::Unfinished) return;
+  const Lexemes code = last.whole(outline.tokens);
+  bool in_head = false;
+  for (std::size_t at = 0; at + 1 < code.size(); ++at) {
+    const Lexeme& token = code[at];
+    in_head = in_head || token == "__global__";
+    if (!in_head || !token.is_name() || code[at + 1] != "(" || among(token.text, "__*__")) continue;
+    kernels.push_back(declared_at(outline, last.scope + token.text, token));
+    in_head = false;
+  }
+}
+
 }  // namespace
 
 std::vector<DeclaredKernel> declared_kernels(const Outline& outline) {
@@ -170,10 +191,11 @@ std::vector<DeclaredKernel> declared_kernels(const Outline& outline) {
     const std::string name = qualified_name(outline, *kernel);
     const std::string arguments = template_arguments(outline, *kernel);
     const bool overloaded = arguments.empty() && names.count(name) > 1;
-    const Lexeme& token = outline.tokens[kernel->name];
-    kernels.push_back({name + (overloaded ? parameter_list(outline, *kernel) : arguments),
-                       token.line, token.file == 0 ? "" : outline.program.files[token.file].first});
+    kernels.push_back(
+        declared_at(outline, name + (overloaded ? parameter_list(outline, *kernel) : arguments),
+                    outline.tokens[kernel->name]));
   }
+  add_hidden_kernels(outline, kernels);
   std::ranges::stable_partition(kernels, &std::string::empty, &DeclaredKernel::file);
   return kernels;
 }

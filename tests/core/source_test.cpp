@@ -103,6 +103,15 @@ class SourceTest : public QObject {
                     "t.inc was not found");
   }
 
+  void a_brace_that_is_never_closed_is_named() {
+    const std::string source =
+        "__device__ int one() { return 1; }\n"
+        "__global__ void __launch_bounds__(32) k(int* p) {\n  if (*p) { *p = one();\n}\n"
+        "__global__ void later() {}\n";
+    QCOMPARE(kernel_names(source), QStringList({"k 2", "later 5"}));
+    VERIFY_CONTAINS(message_of(compiled(source)), "The brace opened on line 2 is never closed.");
+  }
+
   void a_broken_overload_is_reported_and_not_replaced() {
     VERIFY_CONTAINS(message_of(compiled("__device__ int f(long) { return 1; }\n"
                                         "__device__ int f(int) { return oops; }\n"
