@@ -54,9 +54,9 @@ Reach reach_in(const TracedArray& array) {
   Reach reach{.read = array.read, .written = array.written_elements};
   if (!array.footprint) return reach;
   const auto written = [](const ElementUse& use) { return use.written.count > 0; };
-  reach.end = 1 + outermost(*array.footprint, true, [](const ElementUse& use) {
-                return use.read.count + use.written.count > 0;
-              });
+  const auto used = [](const ElementUse& use) { return use.read.count + use.written.count > 0; };
+  reach.first = outermost(*array.footprint, false, used);
+  reach.end = 1 + outermost(*array.footprint, true, used);
   if (!array.written) return reach;
   reach.first_written = outermost(*array.footprint, false, written);
   reach.end_written = 1 + outermost(*array.footprint, true, written);

@@ -26,6 +26,7 @@ struct Trial {
 /// How far into one buffer a trial went, in elements.
 struct Reach {
   bool read = false;
+  Count first = 0;
   Count end = 0;
   Count first_written = 0;
   Count end_written = 0;

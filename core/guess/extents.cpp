@@ -135,21 +135,67 @@ Extents extents_of_buffer(const Draft& draft, const Hints& hints, const Input& b
   return extents_for(draft, buffer, product, length);
 }
 
+/// A sample of a costly grid may be its first block alone, and the last usually reaches furthest.
+std::vector<Reach> reaches_of(Bench& bench, const Trial& trial, Outcome outcome) {
+  const Dim3 grid = trial.grid;
+  if (outcome.complete || grid.volume() == 1) return std::move(outcome.buffers);
+  const Outcome last = bench.run_block(trial, {grid.x - 1, grid.y - 1, grid.z - 1});
+  for (std::size_t i = 0; i < last.buffers.size(); ++i)
+    outcome.buffers[i].end = std::max(outcome.buffers[i].end, last.buffers[i].end);
+  return std::move(outcome.buffers);
+}
+
+std::vector<Reach> reaches_of(Bench& bench, const Trial& trial) {
+  return reaches_of(bench, trial, bench.run(trial));
+}
+
+Count elements_in(std::span<const std::string> extents, const Names& values) {
+  Checked elements = 1;
+  for (const std::string& extent : extents)
+    elements = elements * evaluate(extent, values).value_or(1);
+  return std::max<Count>(elements.saturated(), 1);
+}
+
+/// The next sizes that are whole tiles, as the draft's are.
+Names in_whole_tiles(const Draft& draft, Names values) {
+  for (const auto& [name, unit] : draft.trial.values)
+    values[name] = round_up(values[name], std::max<Count>(unit, 1)).saturated();
+  return draft.at(values).values;
+}
+
+/// Lengthens the outermost extent, unless the overrun is that of a last tile with no guard.
+void make_room(Extents& extents, const Draft& draft, const Names& values, Count needed) {
+  if (needed <= elements_in(extents, in_whole_tiles(draft, values))) return;
+  const Count rows = ceil_div(needed, elements_in(std::span(extents).subspan(1), values));
+  extents.front() = names_in(extents.front(), values).empty()
+                        ? std::to_string(rows)
+                        : fmt::format("max({}, {})", extents.front(), rows);
+}
+
 }  // namespace
 
-Inputs with_extents(Bench& bench, const Draft& draft, const Hints& hints) {
-  std::map<std::string, Outcome> doubled;
-  for (const auto& entry : draft.trial.values)
-    doubled[entry.first] = bench.run(draft.at(draft.trial.scaled(entry.first, 2).values, false));
+Inputs with_extents(Bench& bench, const Draft& draft, const Hints& hints, const Names& sizes) {
+  std::map<std::string, std::vector<Reach>> doubled;
+  for (const auto& entry : draft.trial.values) {
+    doubled[entry.first] =
+        reaches_of(bench, draft.at(draft.trial.scaled(entry.first, 2).values, false));
+  }
+  const std::vector<Reach> drafted = reaches_of(bench, draft.trial, draft.outcome);
+  const Trial chosen = draft.at(sizes);
+  const std::vector<Reach> needed =
+      chosen.values == draft.trial.values ? drafted : reaches_of(bench, chosen);
   Inputs inputs = draft.trial.inputs;
   std::size_t index = 0;
   for (Input& buffer : inputs) {
     if (buffer.role != Input::Role::Buffer) continue;
-    const Reach& reach = draft.outcome.buffers[index];
+    const Reach& reach = drafted[index];
     buffer.extents = extents_of_buffer(draft, hints, buffer, reach, [&](const std::string& name) {
-      return doubled[name].buffers[index].end;
+      return doubled[name][index].end;
     });
     if (buffer.components > 1) buffer.extents.push_back(std::to_string(buffer.components));
+    // One that is short at the draft's sizes is meant to be. Otherwise its formula may be wrong.
+    if (elements_in(buffer.extents, draft.trial.values) >= reach.end)
+      make_room(buffer.extents, draft, chosen.values, needed[index].end);
     if (!reach.read && reach.written > 0) buffer.value = "zeros";
     ++index;
   }

@@ -4,8 +4,10 @@
 
 namespace gridlens::guess {
 
-/// The draft's inputs, with each buffer as long as the kernel needs at any sizes.
-[[nodiscard]] Inputs with_extents(Bench& bench, const Draft& draft, const Hints& hints);
+/// The draft's inputs, with each buffer as long as the kernel needs at any sizes. A trace at
+/// `sizes`, those that the launch will start with, checks the formulas.
+[[nodiscard]] Inputs with_extents(Bench& bench, const Draft& draft, const Hints& hints,
+                                  const Names& sizes);
 
 /// A formula for the dynamic shared bytes that the kernel touches.
 [[nodiscard]] std::string shared_formula(Bench& bench, const Draft& draft);

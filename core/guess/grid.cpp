@@ -79,23 +79,27 @@ struct Distance {
   Count factor = 0;
 };
 
-/// Reads the axes with no guard from the layout of the largest output: the blocks along one of them
-/// end where they would run into the next row.
+/// Reads the axes with no guard from the layout of a buffer, by default the largest output: the
+/// blocks along one of them end where they would run into the next row.
 class LayoutReader {
  public:
-  LayoutReader(Bench& bench, Trial trial, const Hints& hints)
+  LayoutReader(Bench& bench, Trial trial, const Hints& hints,
+               std::optional<std::size_t> buffer = {})
       : bench_(bench), trial_(std::move(trial)) {
     trial_.grid = {2, 2, 2};
     const std::vector<Reach> buffers = bench.run_block(trial_).buffers;
-    output_ = static_cast<std::size_t>(std::ranges::max_element(buffers, {}, &Reach::written) -
-                                       buffers.begin());
+    buffer_ = buffer.value_or(static_cast<std::size_t>(
+        std::ranges::max_element(buffers, {}, &Reach::written) - buffers.begin()));
     if (buffers.empty()) return;
+    for (std::size_t index = 0; index < buffers.size(); ++index) {
+      if (buffers[index].read && buffers[index].written == 0) sources_.push_back(index);
+    }
     for (std::size_t axis = 0; axis < 3; ++axis) {
       if (hints.grid_axes.at(axis)) steps_.at(axis) = step_along(axis);
     }
     span_ = measured([&](const Trial& tried) {
-      const Reach reach = bench_.run_block(tried).buffers[output_];
-      return reach.end_written - reach.first_written;
+      const auto [first, end] = range_of(tried, {0, 0, 0});
+      return end - first;
     });
   }
 
@@ -115,7 +119,27 @@ class LayoutReader {
     return least;
   }
 
+  /// The size of the rows that `axis` runs along in a buffer that is only read, as in a transpose.
+  [[nodiscard]] Product bound_in_sources(std::size_t axis, const Hints& hints) const {
+    for (const std::size_t index : sources_) {
+      if (bench_.spent()) break;
+      const LayoutReader source(bench_, trial_, hints, index);
+      const Distance& along_row = source.step(axis);
+      if (!along_row.product.empty() || along_row.factor != step(axis).factor) continue;
+      Product bound = source.bound_of(axis);
+      if (bound.size() == 1 && is_size(trial_, bound[0])) return bound;
+    }
+    return {};
+  }
+
  private:
+  /// What one block writes of the buffer, or else what it reads.
+  std::pair<Count, Count> range_of(const Trial& tried, Dim3 block) {
+    const Reach reach = bench_.run_block(tried, block).buffers[buffer_];
+    if (std::ranges::count(sources_, buffer_) > 0) return {reach.first, reach.end};
+    return {reach.first_written, reach.end_written};
+  }
+
   Distance measured(const std::function<Count(const Trial&)>& measure) {
     const Count distance = measure(trial_);
     const Product product = growth_of(distance, trial_.values, [&](const std::string& name) {
@@ -126,20 +150,21 @@ class LayoutReader {
 
   Distance step_along(std::size_t axis) {
     return measured([&](const Trial& tried) {
-      return std::abs(bench_.run_block(tried, along(axis, 1, 0)).buffers[output_].first_written -
-                      bench_.run_block(tried).buffers[output_].first_written);
+      return std::abs(range_of(tried, along(axis, 1, 0)).first - range_of(tried, {0, 0, 0}).first);
     });
   }
 
   Bench& bench_;
   Trial trial_;
-  std::size_t output_ = 0;
+  std::size_t buffer_ = 0;
+  std::vector<std::size_t> sources_;  ///< The buffers that are only read.
   std::array<Distance, 3> steps_;
   Distance span_;
 };
 
-GridAxis open_axis(const LayoutReader& layout, std::size_t axis, bool flat, Trial& trial,
+GridAxis open_axis(const LayoutReader& layout, std::size_t axis, const Hints& hints, Trial& trial,
                    std::vector<std::string>& unused) {
+  const bool flat = std::ranges::count(hints.grid_axes, true) == 1;
   const Distance& step = layout.step(axis);
   GridAxis result{.covered = layout.bound_of(axis), .tile = step.factor, .guarded = false};
   if (step.factor == 0 ||
@@ -153,6 +178,7 @@ GridAxis open_axis(const LayoutReader& layout, std::size_t axis, bool flat, Tria
     unused.erase(chosen);
   }
   const bool square = !flat && step.factor > 1 && step.product.size() == 1;
+  if (result.covered.empty() && square) result.covered = layout.bound_in_sources(axis, hints);
   if (result.covered.empty() && square && is_size(trial, step.product[0]))
     result.covered = step.product;
   if (result.covered.empty()) {
@@ -172,7 +198,6 @@ GridAxis open_axis(const LayoutReader& layout, std::size_t axis, bool flat, Tria
 Grid grid_for(Bench& bench, Trial& trial, const Hints& hints) {
   std::vector<std::string> unused = hints.unused;
   std::erase_if(unused, [&](const std::string& name) { return !is_size(trial, name); });
-  const bool flat = std::ranges::count(hints.grid_axes, true) == 1;
   Grid grid;
   std::optional<LayoutReader> layout;
   for (std::size_t axis = 0; axis < 3; ++axis) {
@@ -181,7 +206,7 @@ Grid grid_for(Bench& bench, Trial& trial, const Hints& hints) {
       grid.at(axis) = *guarded;
     } else {
       if (!layout) layout.emplace(bench, trial, hints);
-      grid.at(axis) = open_axis(*layout, axis, flat, trial, unused);
+      grid.at(axis) = open_axis(*layout, axis, hints, trial, unused);
     }
   }
   return grid;

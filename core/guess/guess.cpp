@@ -91,14 +91,15 @@ Guess guess_launch(const CompileJob& job, const std::shared_ptr<const Binary>& b
   Inputs inputs = inputs_for(entry.parameters);
   Hints hints = hints_for(job, *binary, inputs);
   if (block && block != hints.host.block) hints.host = {};
-  if (block) hints.blocks = {*block};
+  if (block && block->volume() <= most_block_threads) hints.blocks = {*block};
   take_host_values(inputs, hints.host);
 
   Bench bench(binary, stop);
   const Count room = gpu.architecture.shared_per_block_opt_in - entry.resources.static_shared;
   const Draft draft =
       best_draft(bench, inputs, hints, hints.dynamic_shared ? std::max<Count>(room, 0) : 0);
-  Guess guess{.inputs = with_extents(bench, draft, hints), .block = draft.trial.block};
+  const Names sizes = telling_sizes(bench, draft, hints);
+  Guess guess{.inputs = with_extents(bench, draft, hints, sizes), .block = draft.trial.block};
   for (const GridAxis& axis : draft.grid) guess.grid.push_back(axis.formula);
   while (guess.grid.size() > 1 && guess.grid.back() == "1") guess.grid.pop_back();
   if (hints.dynamic_shared) {
@@ -107,7 +108,12 @@ Guess guess_launch(const CompileJob& job, const std::shared_ptr<const Binary>& b
                                         names_in(guess.shared, draft.trial.values))
       guess.shared = hints.host.shared;
   }
-  name_axes(guess, telling_sizes(bench, draft, hints));
+  // No trace can run a block that is too large, but the user must see that the program has one.
+  if (hints.host.block && hints.host.block->volume() > most_block_threads) {
+    guess.block = *hints.host.block;
+    if (!hints.host.grid.empty()) guess.grid = hints.host.grid;
+  }
+  name_axes(guess, sizes);
   return guess;
 }
 

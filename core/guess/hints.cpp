@@ -14,12 +14,11 @@ namespace {
 using source::among;
 using source::Lexemes;
 
-constexpr Count most_block_threads = 1024;
-
 /// Numbers in a kernel that its block may have to match.
 struct Clues {
   int block_rank = 1;
   bool one_warp = false;
+  bool may_be_serial = false;
   std::vector<Count> widths;
   std::vector<Dim3> tiles;  ///< The extents of shared arrays, the last one as x.
 };
@@ -71,8 +70,12 @@ class ClueReader {
 };
 
 std::vector<Dim3> likely_blocks(const Clues& clues) {
-  if (clues.one_warp) return {{warp_size, 1, 1}, {1, 1, 1}};
   std::vector<Dim3> blocks;
+  if (clues.one_warp) {
+    blocks.push_back({warp_size, 1, 1});
+    if (clues.may_be_serial) blocks.push_back({1, 1, 1});
+    return blocks;
+  }
   if (clues.block_rank == 1) {
     // A number that comes up often is likelier. A warp's width comes up for other reasons.
     std::vector<Count> widths = clues.widths;
@@ -155,6 +158,10 @@ void read_ptx(const ptx::Module& module, const ptx::Function& kernel, const Inpu
   }
   // A kernel that never asks which thread it is works by whole warps.
   clues.one_warp = !symbols.contains("%tid.x") && clues.block_rank == 1;
+  // One thread would hide every race, so it takes a sign of work to share out or to loop over.
+  clues.may_be_serial = std::ranges::count(hints.grid_axes, true) > 0 ||
+                        std::ranges::count(inputs, Input::Role::Size, &Input::role) > 0 ||
+                        std::ranges::count(inputs, Input::Role::Buffer, &Input::role) > 1;
   for (const auto* variables : {&module.variables, &kernel.variables}) {
     for (const ptx::Variable& variable : *variables) {
       if (variable.space != ptx::StateSpace::Shared || !symbols.contains(variable.name)) continue;
@@ -181,7 +188,7 @@ Hints hints_for(const CompileJob& job, const Binary& binary, const Inputs& input
   std::vector<Dim3> blocks = likely_blocks(clues);
   if (kernel.largest_block && clues.block_rank == 1) blocks.insert(blocks.begin(), {most, 1, 1});
   if (const auto fixed = kernel.required_block ? kernel.required_block : hints.host.block) {
-    if (fixed->volume() > 0) hints.blocks = {*fixed};
+    if (fixed->volume() > 0 && fixed->volume() <= most_block_threads) hints.blocks = {*fixed};
     if (!hints.blocks.empty()) return hints;
   }
   for (const Dim3 block : blocks) {

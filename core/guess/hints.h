@@ -7,6 +7,8 @@
 
 namespace gridlens::guess {
 
+inline constexpr Count most_block_threads = 1024;
+
 /// The file's own launch of the kernel. Its formulas are over the names of the inputs.
 struct HostLaunch {
   std::optional<Dim3> block;

@@ -80,9 +80,21 @@ Input buffer_for(const Parameter& parameter) {
   return input;
 }
 
-Input scalar_for(const Parameter& parameter) {
+/// Names such as p0, p1, p2 only count the parameters, and say nothing of their meaning.
+bool are_numbered(std::span<const Parameter> parameters) {
+  if (parameters.empty() || !among(parameters[0].name, "*[01]")) return false;
+  const std::string& first = parameters[0].name;
+  const std::string stem = first.substr(0, first.size() - 1);
+  int number = first.back() - '0';
+  for (const Parameter& parameter : parameters) {
+    if (parameter.name != stem + std::to_string(number++)) return false;
+  }
+  return true;
+}
+
+Input scalar_for(const Parameter& parameter, bool numbered) {
   Input input{.role = Size, .type = parameter.element};
-  const std::string name = plain_name(parameter.name);
+  const std::string name = numbered ? "unnamed" : plain_name(parameter.name);
   for (const NameRule& rule :
        is_whole(input.type) ? std::span<const NameRule>(integer_rules) : real_rules) {
     if (!among(name, rule.names)) continue;
@@ -113,13 +125,14 @@ std::vector<const Parameter*> separate_members(const Parameter& whole) {
   return members;
 }
 
-void add_inputs(const Parameter& parameter, std::size_t index, bool member, Inputs& inputs) {
+void add_inputs(const Parameter& parameter, std::size_t index, bool member, bool numbered,
+                Inputs& inputs) {
   if (!parameter.pointer && !is_scalar(parameter)) {
     for (const Parameter* part : separate_members(parameter))
-      add_inputs(*part, index, true, inputs);
+      add_inputs(*part, index, true, false, inputs);
     return;
   }
-  Input input = parameter.pointer ? buffer_for(parameter) : scalar_for(parameter);
+  Input input = parameter.pointer ? buffer_for(parameter) : scalar_for(parameter, numbered);
   input.name = parameter.name;
   while (std::ranges::count(inputs, input.name, &Input::name) > 0 ||
          among(input.name, "min max pow gcd null"))
@@ -211,8 +224,9 @@ std::string text_for(const Parameter& parameter, Inputs::const_iterator& next) {
 
 Inputs inputs_for(std::span<const Parameter> parameters) {
   Inputs inputs;
+  const bool numbered = are_numbered(parameters);
   for (std::size_t index = 0; index < parameters.size(); ++index)
-    add_inputs(parameters[index], index, false, inputs);
+    add_inputs(parameters[index], index, false, numbered, inputs);
   choose_lengths(inputs);
   const std::string stride = stride_over(inputs);
   // In a convolution or a pooling, a stride is the step of the window.

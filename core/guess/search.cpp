@@ -31,6 +31,11 @@ void prefer_host_grid(Draft& draft, const HostLaunch& host) {
     if (!blocks || (named.empty() && *blocks > most_host_blocks)) continue;
     if (free && named.empty() && !host.sizes.empty()) continue;
     if (free) draft.trial.values.erase(std::exchange(ours.covered, {}).front());
+    // With no guard to go by, we may have taken one size for another.
+    if (!ours.guarded && named.size() == 1 && ours.covered.size() == 1) {
+      ours.covered = named;
+      ours.formula = theirs;
+    }
     if (std::ranges::includes(named, names_in(ours.formula, draft.trial.values)))
       ours.formula = theirs;
   }

@@ -98,6 +98,65 @@ class StartingLaunchTest : public QObject {
     QVERIFY(errors_of(started(measured("faults.cu"), {}, "lost_update")).contains("race"));
   }
 
+  void a_grid_too_costly_to_try_whole_gets_room_for_its_last_block() {
+    const Document document = started(R"(__global__ void k(float* out, int rows, int cols) {
+      volatile float* row = out + (blockIdx.x * blockDim.x + threadIdx.x) * cols;
+      for (int pass = 0; pass < 2; ++pass)
+        for (int col = 0; col < cols; ++col) row[col] = row[col] + 1;
+    }
+    void start(float* out, int rows, int cols) { k<<<rows / 256, 256>>>(out, rows, cols); })");
+    QCOMPARE(arguments_of(document), "out:f32[rows, cols]=random rows:i32=rows cols:i32=cols");
+  }
+
+  void a_transpose_with_no_guard_keeps_its_sizes_apart() {
+    const std::string kernel =
+        R"(__global__ void k(const float* from, float* to, int cols, int rows) {
+      const int col = blockIdx.x * 16 + threadIdx.x, row = blockIdx.y * 16 + threadIdx.y;
+      to[col * rows + row] = from[row * cols + col];
+    })";
+    for (const char* host : {"",
+                             "void start(float* a, float* b, int w, int h) {"
+                             "k<<<dim3(w / 16, h / 16), dim3(16, 16)>>>(a, b, w, h); }"}) {
+      const Document document = started(kernel + host);
+      VERIFY_CONTAINS(arguments_of(document),
+                      "from:f32[rows, cols]=random to:f32[cols, rows]=zeros");
+      QCOMPARE(errors_of(document), QStringList());
+    }
+  }
+
+  void a_buffer_fits_at_the_sizes_that_the_launch_starts_with() {
+    const Document document = started(R"(__global__ void k(const float* table, float* out, int n) {
+      const int i = blockIdx.x * blockDim.x + threadIdx.x;
+      if (i < n) out[i] = table[i < 3000 ? 0 : 7];
+    }
+    void start(float* table, float* out) { int n = 4096; k<<<n / 128, 128>>>(table, out, n); })");
+    VERIFY_CONTAINS(arguments_of(document), "table:f32[8]");
+    QCOMPARE(errors_of(document), QStringList());
+  }
+
+  void a_numbered_parameter_may_be_the_size() {
+    const Document document = started(R"(__global__ void k(float* p0, int p1) {
+      const int i = blockIdx.x * blockDim.x + threadIdx.x;
+      if (i < p1) p0[i] = 1;
+    })");
+    QCOMPARE(arguments_of(document), "p0:f32[p1]=zeros p1:i32=p1");
+  }
+
+  void a_bare_update_gets_threads_to_race() {
+    QCOMPARE(errors_of(started("__global__ void k(float* total) { *total *= 2; }")), {"race"});
+  }
+
+  void a_block_that_is_too_large_shows_and_spoils_no_buffer() {
+    const Document document = started(R"(__global__ void k(float* x, int n) {
+      const int i = blockIdx.x * blockDim.x + threadIdx.x;
+      if (i < n) x[i] = 1;
+    }
+    void start(float* x) { int n = 3000; k<<<1, n>>>(x, n); })");
+    QCOMPARE(document.launches[0].block, "3000");
+    VERIFY_CONTAINS(arguments_of(document), "x:f32[n]");
+    QCOMPARE(errors_of(document), {"block_too_large"});
+  }
+
   void what_the_user_typed_stays() {
     const Document document =
         started(measured("saxpy.cu"), {{"shape", "777"}, {"block", "2 * 32"}});
