@@ -79,7 +79,7 @@ class TraceCommandTest : public QObject {
   void a_path_of_any_script_keeps_its_lines() {
     write(folder_.filePath("ядро é.cu"), contents_of(folder_.filePath("faults.cu")));
     const Finished done = run("gridlens trace 'ядро é.cu' --kernel missing_barrier --json");
-    QCOMPARE(done.json()["findings"][0]["lines"], Json({15, 16}));
+    QCOMPARE(json_text(done.json()["findings"][0]["lines"]), "[15,16]");
     VERIFY_CONTAINS(done.errors, "is a guess");
   }
 

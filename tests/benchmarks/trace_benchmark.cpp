@@ -109,7 +109,7 @@ Result<double> oclgrind_seconds() {
       folder.filePath("product.sim"),
       fmt::format("product.cl\nproduct\n{0} {0} 1\n16 16 1\n<size={1} fill=0.5>\n<size={1} "
                   "fill=0.25>\n<size={1} fill=0>\n<size=4> {0}\n<size=4> {0}\n",
-                  side, side * side * sizeof(float))));
+                  side, sizeof(float) * side * side)));
   ASSIGN_OR_RETURN(
       const Finished run,
       run_to_end("oclgrind-kernel", {"--data-races", "--num-threads", "1", "product.sim"},

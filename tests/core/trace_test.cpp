@@ -180,6 +180,7 @@ class TraceTest : public QObject {
                                   "2"});
     const Replay played = must(replay(job, must(trace(job)), 1));
     std::vector<int> lines;
+    lines.reserve(played.events.size());
     for (const Event& event : played.events) lines.push_back(event.barrier ? 0 : event.source.line);
     QCOMPARE(lines, (std::vector{3, 3, 3, 3, 0, 5, 5}));
     const Event& last = played.events.back();
