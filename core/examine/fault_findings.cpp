@@ -98,10 +98,10 @@ FaultWords race_words(const FaultCase& each) {
     way_out =
         "If the line updates one value, use an atomic. If it reads a neighbour's, read first, then "
         "put __syncthreads(), then write.";
-  } else if (each.fault.detail == "again" && other.action == "reads") {
-    way_out = fmt::format(
-        "The write is that of the loop's next pass, so put __syncthreads() after {} too.",
-        line_phrase(each.job, other.source));
+  } else if (each.fault.detail == "next pass") {
+    way_out =
+        fmt::format("If the write is that of a loop's next pass, put __syncthreads() after {} too.",
+                    line_phrase(each.job, std::max(party.source, other.source)));
   } else if (party.source == other.source || (party.action != "reads" && other.action != "reads")) {
     way_out =
         "Use an atomic, give each thread its own element, or put __syncthreads() between the two "

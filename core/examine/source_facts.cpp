@@ -36,6 +36,17 @@ class KernelText {
     return false;
   }
 
+  /// Whether a barrier already stands between a race's write and its read, further down. Then the
+  /// write is that of a loop's next pass.
+  [[nodiscard]] bool has_barrier_between(const Fault::Party& write,
+                                         const Fault::Party& read) const {
+    return write.action == "writes" && read.action == "reads" &&
+           std::ranges::any_of(body_, [&](const source::Lexeme& token) {
+             return token == "__syncthreads" && token.line >= write.source.line &&
+                    token.line < read.source.line;
+           });
+  }
+
  private:
   /// `code` starts after `__shared__`. False if it does not declare the array.
   bool read_declaration(source::Lexemes code, TracedArray& array) const {
@@ -92,6 +103,13 @@ void add_source_facts(const CompileJob& job, Trace& trace) {
   const KernelText text(outline, *entry);
   for (TracedArray& array : trace.arrays) {
     if (in_shared(array)) text.describe(array);
+  }
+  for (Fault& fault : trace.faults) {
+    const Fault::Party other = fault.other.value_or(fault.party);
+    if (fault.kind == Fault::Kind::Race && fault.detail.empty() &&
+        (text.has_barrier_between(fault.party, other) ||
+         text.has_barrier_between(other, fault.party)))
+      fault.detail = "next pass";
   }
   std::erase_if(trace.faults, [&](const Fault& fault) {
     return fault.kind == Fault::Kind::DivergentBarrier &&

@@ -6,7 +6,7 @@
 namespace gridlens {
 
 /// Mends a trace with what the source says and its PTX no longer does: the types and shapes of
-/// shared arrays, and whether threads that miss a barrier have returned.
+/// shared arrays, where a race needs its barrier, and whether threads that miss one have returned.
 void add_source_facts(const CompileJob& job, Trace& trace);
 
 }  // namespace gridlens

@@ -57,11 +57,10 @@ class CellWatcher {
 
   void check(unsigned lane, Stamp& last_write, Readers* readers, bool changes) {
     const Stamp mine = first_.of_lane(lane);
-    const Stamp earlier = last_write;
     const Stamp rival = transfer_.action == Action::Read
                             ? check_.read(mine, last_write, *readers)
                             : check_.write(mine, last_write, readers, changes);
-    if (rival.time != 0 && !has_lane(racing_, lane)) note(lane, rival, earlier);
+    if (rival.time != 0 && !has_lane(racing_, lane)) note(lane, rival);
   }
 
   /// Whether another block has touched the cell, and one of the two writes.
@@ -78,7 +77,7 @@ class CellWatcher {
   }
 
  private:
-  void note(unsigned lane, const Stamp& rival, const Stamp& earlier_write) {
+  void note(unsigned lane, const Stamp& rival) {
     const Block& block = step_.block;
     const auto kind = check_.kind_of_race(rival, first_.block, array_.space == StateSpace::Shared);
     if (!kind) return;
@@ -97,10 +96,6 @@ class CellWatcher {
                    .width = transfer_.access.width,
                    .detail = rival.time == in_flight ? "cp.async" : ""};
     if (transfer_.action == Action::Read) fault_->party.action = "reads";
-    // The same line wrote the cell before the last barrier, so it is in a loop.
-    if (earlier_write.time != 0 && block.ordering.settled(earlier_write) &&
-        block.party(earlier_write).source == fault_->party.source)
-      fault_->detail = "again";
   }
 
   const Step& step_;
